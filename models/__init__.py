@@ -1,0 +1,1 @@
+"""Text to labels: the scanner, the subjectivity gate, the NB→SVM cascade and the model file."""

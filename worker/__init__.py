@@ -1,0 +1,1 @@
+"""Kafka to Kafka: config, clients, the delivery loop, routes, metrics and health."""

@@ -1,0 +1,44 @@
+"""What passes between the Kafka clients, the delivery loop and the routes: records, in columns."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+Headers = Sequence[tuple[str, bytes | None]]
+Record = tuple[bytes | None, bytes | None, Headers | None]
+"""Key, value and headers."""
+
+
+@dataclass(slots=True)
+class Batch:
+    """Records read from one topic, in offset order within each partition. A null value is a tombstone."""
+
+    topic: str
+    partitions: Sequence[int]
+    offsets: Sequence[int]
+    timestamps: Sequence[int]
+    """Milliseconds since the epoch."""
+    keys: Sequence[bytes | None]
+    values: Sequence[bytes | None]
+    headers: Sequence[Headers | None]
+
+
+@dataclass(slots=True)
+class Outgoing:
+    """Records to publish to one topic, in order."""
+
+    topic: str
+    keys: Sequence[bytes | None]
+    values: Sequence[bytes | None]
+    headers: Sequence[Headers | None]
+    stand_in: Callable[[int], Record]
+    """For a row that is too large to publish: a small record that accounts for it and says so."""
+
+
+@dataclass(slots=True)
+class Processed:
+    """All that one route makes of one batch."""
+
+    outgoing: list[Outgoing]
+    dead_letters: int
+    acknowledged: Callable[[], None]
+    """Call once the broker has acknowledged all of `outgoing`, and never otherwise."""
