@@ -1,0 +1,88 @@
+"""Who said what in a call transcript. Only the customer is judged, in training and in serving alike."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+AGENTS = (
+    *("客服", "客服人员", "人工客服", "坐席", "座席", "话务员", "話務員", "接线员", "机器人"),
+    *("agent", "operator", "assistant", "bot", "ivr"),
+)
+# "speaker" stands for someone whose role is not known, and who is therefore judged.
+CUSTOMERS = (
+    "客户",
+    "客戶",
+    "用户",
+    "用戶",
+    "顾客",
+    "顧客",
+    "customer",
+    "caller",
+    "client",
+    "user",
+    "speaker",
+)
+SEPARATOR = "[SEP]"
+
+_TAG = re.compile(rf"\n[^\S\n]*+(?:(?P<agent>{'|'.join(AGENTS)})|{'|'.join(CUSTOMERS)}) ?[:：]", re.I)
+
+
+def is_agent(speaker: object) -> bool:
+    return isinstance(speaker, str) and speaker.strip().lower() in AGENTS
+
+
+def render_turns(turns: Iterable[Mapping[str, object]]) -> str:
+    """Turn a list of `{"speaker", "text"}` into tagged lines, one a turn."""
+    lines = []
+    for turn in turns:
+        speaker = str(turn.get("speaker")).strip()
+        tag = speaker if speaker.lower() in AGENTS + CUSTOMERS else "Speaker"
+        said = str(turn.get("text") or "").replace("\n", " ").replace(SEPARATOR, " " * len(SEPARATOR))
+        lines.append(f"{tag}: {said}")
+    return "\n".join(lines)
+
+
+def customer_side(texts: list[str], *, calls: bool = False) -> list[str]:
+    """Blank the agent's turns, speaker tags and `[SEP]`. Every other character keeps its offset.
+
+    A review may begin a line with 客服： too, so tags count only beside a customer's tag, unless `calls`
+    says that the texts are calls.
+    """
+    if calls:
+        return [
+            _customer_side(text, calls) if "：" in text or ":" in text or "[" in text else text
+            for text in texts
+        ]
+    return [_customer_side(text, calls) if "\n" in text or SEPARATOR in text else text for text in texts]
+
+
+def blank(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """Replace each (start, end) with as much whitespace, led by a line break so that no term bridges it."""
+    pieces, done = [], 0
+    for start, end in sorted(spans):
+        start = max(start, done)
+        if start < end:
+            pieces += [text[done:start], "\n".ljust(end - start)]
+            done = end
+    return "".join(pieces) + text[done:]
+
+
+def _customer_side(text: str, calls: bool) -> str:
+    text = text.replace(SEPARATOR, "\n".ljust(len(SEPARATOR)))
+    if "：" not in text and ":" not in text:
+        return text
+    lines = f"\n{text}\n"
+    tags = list(_TAG.finditer(lines))
+    tags_customer = not all(tag["agent"] for tag in tags)
+    if not tags or not (calls or tags_customer):
+        return text
+
+    spans = []
+    for tag, following in zip(tags, [*(tag.start() for tag in tags[1:]), len(lines)], strict=True):
+        if not tag["agent"]:
+            end = tag.end()
+        elif tags_customer:
+            end = following
+        else:  # Only the agent is tagged, so the next line may be the customer's.
+            end = lines.index("\n", tag.end())
+        spans.append((tag.start(), end))
+    return blank(lines, spans)[1:-1]

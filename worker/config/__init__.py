@@ -1,0 +1,1 @@
+"""The worker's settings, read from TOML."""
