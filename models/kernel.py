@@ -1,0 +1,47 @@
+"""The decorator that compiles a function with Numba."""
+
+import logging
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, and keep the result on disk where there is a place to write.
+
+    Numba notices edits to a kernel's own file only: after changing a constant or a helper that other
+    files' kernels use, delete `__pycache__`.
+    """
+    compiled = numba.njit(function, error_model="numpy")
+    try:
+        compiled.enable_caching()
+    except RuntimeError:
+        _say("No folder is writable, so each start compiles the kernels. Set NUMBA_CACHE_DIR to keep them.")
+    return cast(Function, compiled)
+
+
+def inline(function: Function) -> Function:
+    """A small helper that is compiled into the kernels that call it."""
+    return cast(Function, numba.njit(function, error_model="numpy", inline="always"))
+
+
+@cache
+def _say(message: str) -> None:
+    logging.getLogger(__name__).warning(message)
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    def on_start(self, started: Any) -> None:
+        if started.data["dispatcher"].py_func.__module__.startswith("tingfeng."):
+            _say("Compiling Tingfeng's kernels for this machine, which takes some seconds, once.")
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

@@ -1,0 +1,141 @@
+"""The scanner's first half: texts to units.
+
+A unit is a CJK character, a word with its apostrophe, a number, a punctuation mark, an emoji or an
+emoticon such as [捂脸]. Spaces, invisible characters, links and clearly delimited @mentions are skipped.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tingfeng.models import lexing
+from tingfeng.models.alphabet import (
+    DIGIT,
+    EMOJI,
+    IDEOGRAPH,
+    INVISIBLE,
+    KIND_SHIFT,
+    LETTER,
+    LINE_BREAK,
+    SIZE,
+    SPACE,
+    STOP,
+    Alphabet,
+)
+from tingfeng.models.arrays import Bytes, Codes, Flags, Ints, Keys, Rows
+from tingfeng.models.kernel import inline, kernel
+from tingfeng.models.keys import LONG_NUMBER, START, STEM, extend
+from tingfeng.models.lexing import code_at, kind_at
+
+STEM_LETTERS = 4
+
+
+class Units(NamedTuple):
+    """The units of many texts, end to end. Row `r` holds those from `bounds[r, 0]` up to `bounds[r, 1]`."""
+
+    bounds: Ints
+    keys: Keys
+    stems: Keys
+    """The key of a word's first letters, which `charge` shares with `charged`. Set for LETTER units only."""
+    kinds: Bytes
+    spans: Ints
+    """(units, 2): start and end in the unit's own text, in code points."""
+    ends_sentence: Flags
+
+
+def split_units(texts: Sequence[str], alphabet: Alphabet, *, literal: bool = False) -> Units:
+    """`literal` reads mentions, emoticons and long numbers as ordinary text, as watch words need."""
+    codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
+    return _split_units(codes, np.fromiter(map(len, texts), np.int32, len(texts)), alphabet.table, literal)
+
+
+@kernel
+def _split_units(codes: Codes, lengths: Ints, table: Codes, literal: bool) -> Units:
+    bounds = np.empty((len(lengths), 2), np.int32)
+    keys, stems = np.empty(len(codes), np.uint64), np.empty(len(codes), np.uint64)
+    kinds, ends_sentence = np.empty(len(codes), np.uint8), np.empty(len(codes), np.bool_)
+    spans = np.empty((len(codes), 2), np.int32)
+    text, places = np.empty(len(codes) + 1, np.uint32), np.empty(len(codes) + 1, np.int32)
+    count = offset = 0
+    for row in range(len(lengths)):
+        size = _fold(codes, offset, lengths[row], table, text, places)
+        bounds[row, 0] = first = count
+        position = 0
+        while position < size:
+            kind, code, end = kind_at(text, position), code_at(text, position), position + 1
+            key = extend(START, code)
+            if kind != IDEOGRAPH:
+                if kind == LETTER and lexing.starts_link(text, position):
+                    # By the original characters: a full-width comma ends a link, though it folds to ASCII.
+                    while end < size and 32 < codes[offset + places[end]] < 127:
+                        end += 1
+                    kind = SPACE
+                elif kind == LETTER:
+                    end = lexing.word_end(text, position)
+                    stems[count] = _key(text, position, min(end, position + STEM_LETTERS), STEM)
+                elif kind == DIGIT:
+                    end = lexing.number_end(text, position)
+                elif code == lexing.AT and not literal and lexing.mention_end(text, position) > position:
+                    kind, end = SPACE, lexing.mention_end(text, position)
+                elif code == lexing.OPEN_BRACKET and not literal and lexing.emoticon_end(text, position) > end:
+                    kind, end = EMOJI, lexing.emoticon_end(text, position)
+                elif code == lexing.DOT and kind_at(text, end) <= LINE_BREAK:
+                    kind = STOP
+                if kind <= LINE_BREAK:
+                    if kind == LINE_BREAK and count > first:
+                        ends_sentence[count - 1] = True
+                    position = end
+                    continue
+                key = _key(text, position, end, START)
+                if kind == DIGIT and not literal and lexing.long_number_end(text, position) > position:
+                    key, end = LONG_NUMBER, lexing.long_number_end(text, position)
+            keys[count], kinds[count], ends_sentence[count] = key, kind, kind == STOP
+            spans[count, 0], spans[count, 1] = places[position], places[end - 1] + 1
+            count += 1
+            position = end
+        bounds[row, 1] = count
+        offset += lengths[row]
+    return Units(bounds, keys[:count], stems[:count], kinds[:count], spans[:count], ends_sentence[:count])
+
+
+@inline
+def _fold(codes: Codes, offset: int, length: int, table: Codes, text: Codes, places: Ints) -> int:
+    """Fill `text` with one message's visible characters and `places` with where each was; return how many."""
+    size = 0
+    for place in range(length):
+        code = codes[offset + place]
+        text[size], places[size] = table[code if code < SIZE else 0], place
+        size += text[size] >> KIND_SHIFT != INVISIBLE
+    while size > 0 and kind_at(text, size - 1) <= LINE_BREAK:
+        size -= 1
+    text[size] = INVISIBLE
+    return size
+
+
+@inline
+def _key(text: Codes, start: int, end: int, key: np.uint64) -> np.uint64:
+    for position in range(start, end):
+        key = extend(key, code_at(text, position))
+    return key
+
+
+def split_sentences(units: Units, rows: Rows) -> tuple[Units, Rows]:
+    """The same units with a row for each sentence of the given rows, and each sentence's index in `rows`."""
+    bounds, owners = _sentence_bounds(units.bounds, units.kinds, units.ends_sentence, rows)
+    return units._replace(bounds=bounds), owners
+
+
+@kernel
+def _sentence_bounds(bounds: Ints, kinds: Bytes, ends_sentence: Flags, rows: Rows) -> tuple[Ints, Rows]:
+    sentences, owners = np.empty((len(kinds), 2), np.int32), np.empty(len(kinds), np.intp)
+    count = 0
+    for index in range(len(rows)):
+        start, end = bounds[rows[index], 0], bounds[rows[index], 1]
+        for unit in range(start, end):
+            # Further marks, as in "?!", and an emoji after them belong to the sentence before.
+            if unit + 1 == end or (ends_sentence[unit] and kinds[unit + 1] not in (STOP, EMOJI)):
+                sentences[count, 0], sentences[count, 1], owners[count] = start, unit + 1, index
+                count += 1
+                start = unit + 1
+    return sentences[:count], owners[:count]
