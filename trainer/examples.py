@@ -45,7 +45,7 @@ def collect(
     all_texts, all_labels = _column(texts, "text"), _column(labels, "label")
     if len(all_texts) != len(all_labels):
         raise TingfengError(
-            f"There are {len(all_texts):,} texts but {len(all_labels):,} labels. Give one label for each text."
+            f"There are {len(all_texts):,} texts but {len(all_labels):,} labels. Give each text one label."
         )
     pairs = list(zip(all_texts, all_labels, strict=True))
     spellings = resolve([label for text, label in pairs if text and label])
@@ -82,5 +82,5 @@ def _string(value: Any, name: str, row: int) -> str:
     if isinstance(value, Number) or getattr(value, "dtype", None) == "bool":
         return str(value) if value == value else ""
     raise TingfengError(
-        f"The {name} at index {row} is of type {type(value).__name__}. Give one string or number for each {name}."
+        f"The {name} at index {row} is of type {type(value).__name__}. Give one string or number a row."
     )

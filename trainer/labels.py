@@ -27,7 +27,7 @@ _SENTIMENT_WORDS = {
     for word in words.split()
 }
 # Only a zero fraction is dropped, so that the codes 1.1 and 1.10 stay apart.
-_WHOLE_NUMBER = re.compile(r"(?:\+|(-))?(\d+)(?:[.,]0{1,2})?")
+_WHOLE_NUMBER = re.compile(r"(?:\+|(-))?(\d+)(?:\.0+(?:[eE]\+0+)?|,00?)?")
 
 
 def canonical_labels(

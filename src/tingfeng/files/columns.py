@@ -1,0 +1,91 @@
+"""Which column holds the text, and which the label."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from tingfeng.errors import TingfengError
+
+# Each string is a rank. A name of a higher rank wins; two of one rank are for the user to choose between.
+_TEXT_NAMES = (
+    "text content review comment 内容 內容 评论 評論 文本 评论内容 评价内容",
+    "texts reviews comments reviewtext commenttext texta message sentence utterance query question "
+    "transcript turns body tweet feedback "
+    "正文 句子 问题 留言 留言内容 留言详情 通话内容 对话内容 投诉内容 微博内容 评价",
+)
+_TASK_NAMES = {"sentiment": "sentiment 情感 情感倾向 情感标签", "intent": "intent 意图 意圖 意图标签"}
+_LOWER_LABEL_NAMES = (
+    "labels category class target polarity sentimentvalue 类别 類別 分类 分類 一级分类",
+    "rating stars star 评分 星级 " + " ".join(_TASK_NAMES.values()),
+)
+
+
+class ColumnError(TingfengError):
+    """The text or label column is missing, or several could be it."""
+
+
+def plain(name: str) -> str:
+    """A column's name without case, width, spaces or joining marks."""
+    return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """What the user says about their files. Whatever is `None` is found from the file."""
+
+    text_column: str | None = None
+    label_column: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    task: str | None = None
+    """Set where labels are to be read."""
+    needs_labels: bool = False
+
+    @property
+    def by_number(self) -> bool:
+        """Columns are counted from 1 in a table that has no header."""
+        return bool(self.text_column and self.text_column.isdecimal())
+
+    def text_candidates(self, names: Iterable[str]) -> list[str]:
+        return _candidates(list(names), self.text_column, _TEXT_NAMES)
+
+    def label_candidates(self, names: Iterable[str]) -> list[str]:
+        first_rank = "label 标签 標籤 " + _TASK_NAMES.get(self.task or "", "")
+        return _candidates(list(names), self.label_column, (first_rank, *_LOWER_LABEL_NAMES))
+
+    def likeness_to_header(self, cells: Collection[str]) -> int:
+        """How many of the two columns these cells name."""
+        return bool(self.text_candidates(cells)) + bool(self.label_candidates(cells))
+
+    def choose(self, names: Collection[str], file: str) -> tuple[str, str | None]:
+        """The text column, and the label column if one is wanted and there."""
+        texts = self.text_candidates(names)
+        labels = [name for name in self.label_candidates(names) if [name] != texts] if self.task else []
+        problems = [] if len(texts) == 1 else [_problem("text", self.text_column, texts)]
+        if len(labels) > 1 or (not labels and (self.needs_labels or self.label_column)):
+            problems.append(_problem("label", self.label_column, labels))
+        if problems:
+            listed = ", ".join(repr(name[:40]) for name in list(names)[:30])
+            raise ColumnError(
+                f"{file} has {' and '.join(problems)}. Its columns are {listed}. Choose with --text-column"
+                f"{' and --label-column' if self.task else ''}: by name, or by number if there is no header."
+            )
+        return texts[0], labels[0] if labels else None
+
+
+def _candidates(names: list[str], asked: str | None, ranks: tuple[str, ...]) -> list[str]:
+    if asked in names:
+        return [asked]
+    # A long cell is no name, and normalising it would be slow.
+    plain_names = {name: plain(name) for name in names if len(name) < 100}
+    for rank in [[plain(asked)]] if asked else map(str.split, ranks):
+        if found := [name for name, plain_name in plain_names.items() if plain_name in rank]:
+            return found
+    return []
+
+
+def _problem(role: str, asked: str | None, found: list[str]) -> str:
+    if found:
+        return f"several columns that could be the {role} ({', '.join(map(repr, found))})"
+    return f"no column {asked!r}" if asked else f"no {role} column with a usual name"

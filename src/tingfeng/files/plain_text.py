@@ -1,0 +1,45 @@
+"""Formats without columns: a text per line, fastText's labelled lines, and a folder per class."""
+
+import re
+from pathlib import Path
+
+from tingfeng.errors import TingfengError
+from tingfeng.files.rows import Rows, Skipped
+from tingfeng.files.source import MAX_RECORD_CHARS, TOO_LONG, Source
+
+# Tutorials put a comma between the label and the text.
+FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S*[^\s,])(?:\s*,(?!\S))?")
+
+
+def text_lines(source: Source, skipped: Skipped) -> Rows:
+    for number, line in enumerate(source.lines(), 1):
+        if line and not line.isspace():
+            yield number, {"text": line}
+        else:
+            skipped.add("blank", number)
+
+
+def fasttext_lines(source: Source, skipped: Skipped) -> Rows:
+    for number, record in text_lines(source, skipped):
+        parts = FASTTEXT_LABEL.split(record["text"])
+        labels = list(dict.fromkeys(parts[1::2]))
+        label = labels[0] if len(labels) == 1 else labels or None
+        yield number, {"text": "".join(parts[::2]).strip(), "label": label}
+
+
+def class_folders(root: Path, encoding: str | None, skipped: Skipped) -> Rows:
+    """Each file is a text, and the folder under `root` that it is in is its label."""
+    for path in sorted(filter(Path.is_file, root.rglob("*"))):
+        relative = path.relative_to(root)
+        place = relative.as_posix()
+        if any(part.startswith((".", "__MACOSX")) for part in relative.parts):
+            skipped.add("hidden", place)
+        elif path.suffix.lower() not in (".txt", "") and not path.suffix[1:].isdecimal():
+            skipped.add("not a .txt file", place)
+        elif path.stat().st_size > MAX_RECORD_CHARS:
+            raise TingfengError(f"{path} {TOO_LONG}. In a folder, each file is one text.")
+        else:
+            with path.open("rb") as stream:
+                text = "".join(Source(stream, str(path), encoding).pieces()).strip()
+            label = relative.parts[0] if len(relative.parts) > 1 else None
+            yield place, {"file": place, "text": text, "label": label}

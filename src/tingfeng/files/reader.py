@@ -1,0 +1,161 @@
+"""The one way in for every kind of data file."""
+
+import io
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+from typing import Any, cast
+
+from tingfeng.errors import TingfengError
+from tingfeng.files.columns import Layout
+from tingfeng.files.delimited import delimited_grid, loose_cells
+from tingfeng.files.grids import grid_records
+from tingfeng.files.json_records import json_document, json_lines
+from tingfeng.files.plain_text import FASTTEXT_LABEL, class_folders, fasttext_lines, text_lines
+from tingfeng.files.rows import Place, Record, Rows, Skipped
+from tingfeng.files.source import Source
+from tingfeng.files.workbooks import SIGNATURES, workbook_grid
+
+RenderTurns = Callable[[list[Record]], str]
+"""Makes one text of a call's `{"speaker", "text"}` turns."""
+
+_BATCH_ROWS = 4096
+_JSON_DOCUMENT = re.compile(r'\s*(\[\s*(\{\s*"|"|\]\s*$|$)|\{[ \t\r]*\n)')
+_JSON_LINE = re.compile(r'\s*\{\s*"')
+
+
+@dataclass(slots=True)
+class Batch:
+    """Some rows, in columns. A missing text is `None`."""
+
+    places: list[Place] = field(default_factory=list)
+    records: list[Record] = field(default_factory=list)
+    texts: list[str | None] = field(default_factory=list)
+
+
+class Table:
+    """A file's rows, to be iterated once, in batches. `skipped` is complete when the last has been read."""
+
+    def __init__(self, name: str, origin: Source | Path, layout: Layout, render_turns: RenderTurns) -> None:
+        self.name = name
+        self.skipped = Skipped()
+        self._source = origin if isinstance(origin, Source) else None
+        self._render_turns = render_turns
+        self.format, rows = _recognise(origin, layout, self.skipped)
+        self._batches = self._batched(rows)
+        self._first = next(self._batches, Batch())
+        self.text_column: str = "text"
+        self.label_column: str | None = None
+        if self._first.records:
+            names = _column_names(self._first.records, layout)
+            self.text_column, self.label_column = layout.choose(names, name)
+
+    @property
+    def bytes_read(self) -> int:
+        return self._source.bytes_read if self._source else 0
+
+    def __iter__(self) -> Iterator[Batch]:
+        for batch in chain([self._first], self._batches):
+            batch.texts = column(batch.records, self.text_column)
+            if set(map(type, batch.texts)) != {str}:
+                batch = self._with_strings(batch)
+            if batch.records:
+                yield batch
+
+    def _batched(self, rows: Rows) -> Iterator[Batch]:
+        """A batch also ends with each piece of the source, so long texts and slow pipes make small ones."""
+        batch, source, pauses = Batch(), self._source, 0
+        for place, record in rows:
+            batch.places.append(place)
+            batch.records.append(record)
+            if len(batch.places) == _BATCH_ROWS or (source and source.pauses != pauses):
+                yield batch
+                batch, pauses = Batch(), source.pauses if source else 0
+        yield batch
+
+    def _with_strings(self, batch: Batch) -> Batch:
+        kept = Batch()
+        values: list[Any] = batch.texts
+        for place, record, value in zip(batch.places, batch.records, values, strict=True):
+            if isinstance(value, list) and all(isinstance(turn, dict) and "text" in turn for turn in value):
+                value = self._render_turns(value)
+            if isinstance(value, list | dict):
+                self.skipped.add_unreadable("the text is neither a string nor a list of turns", place)
+            else:
+                kept.places.append(place)
+                kept.records.append(record)
+                kept.texts.append(None if value is None else str(value))
+        return kept
+
+
+@contextmanager
+def open_table(path: Path | None, layout: Layout, render_turns: RenderTurns) -> Iterator[Table]:
+    """A file or a folder; `None` or `-` is standard input."""
+    with ExitStack() as stack:
+        name, origin = str(path), cast(Source | Path, path)
+        try:
+            if path is None or name == "-":
+                name = "standard input"
+                origin = Source(cast(io.BufferedIOBase, sys.stdin.buffer), name, layout.encoding)
+            elif not path.is_dir():
+                origin = Source(stack.enter_context(path.open("rb")), name, layout.encoding)
+            table = Table(name, origin, layout, render_turns)
+        except OSError as error:
+            raise TingfengError(f"Cannot read {error.filename or name}: {error.strerror}.") from None
+        yield table
+
+
+def column(records: list[Record], name: str) -> list[Any]:
+    """Each record's value, or `None`. A dotted name that is not a key reaches into objects."""
+    if "." not in name:
+        return [record.get(name) for record in records]
+    return [record[name] if name in record else _reach(record, name.split(".")) for record in records]
+
+
+def _reach(value: Any, path: list[str]) -> Any:
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _column_names(records: list[Record], layout: Layout) -> list[str]:
+    paths = [name for name in (layout.text_column, layout.label_column) if name and "." in name]
+    reached = [name for name in paths if any(value is not None for value in column(records, name))]
+    return list(dict.fromkeys(chain(*records, reached)))
+
+
+def _recognise(origin: Source | Path, layout: Layout, skipped: Skipped) -> tuple[str, Rows]:
+    """The format's name and the rows. The content decides where it can, since exports are often misnamed."""
+    if isinstance(origin, Path):
+        skipped.unit = "file"
+        return "a folder per class", class_folders(origin, layout.encoding, skipped)
+    suffix, first_line = Path(origin.name).suffix.lower(), (origin.head.strip().splitlines() or [""])[0]
+    if origin.first_bytes.startswith(SIGNATURES):
+        skipped.unit = "row"
+        sheet, grid = workbook_grid(origin, layout)
+        return f"sheet {sheet!r}", grid_records(grid, origin.name, layout, skipped)
+    if suffix == ".json" or _JSON_DOCUMENT.match(origin.head):
+        skipped.unit = "record"
+        kind, rows = "JSON", json_document(origin, skipped)
+    elif suffix in (".jsonl", ".ndjson") or _JSON_LINE.match(first_line):
+        kind, rows = "JSON Lines", json_lines(origin, skipped)
+    elif suffix in (".csv", ".tsv") and not FASTTEXT_LABEL.match(first_line):
+        kind, rows = "table", grid_records(delimited_grid(origin, layout), origin.name, layout, skipped)
+    elif FASTTEXT_LABEL.search(first_line):
+        kind, rows = "fastText", fasttext_lines(origin, skipped)
+    elif layout.needs_labels or layout.text_column or _is_header(first_line, layout):
+        kind, rows = "table", grid_records(delimited_grid(origin, layout), origin.name, layout, skipped)
+    else:
+        kind, rows = "a text per line", text_lines(origin, skipped)
+    return f"{kind}, {origin.encoding}", rows
+
+
+def _is_header(line: str, layout: Layout) -> bool:
+    """True of `id,text` and not of `Question, where is my card?`."""
+    cells = loose_cells(line)
+    is_terse = ", " not in line or layout.likeness_to_header(cells) == 2
+    return is_terse and bool(layout.text_candidates(cells))
