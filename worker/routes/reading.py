@@ -1,0 +1,106 @@
+"""From the values of a batch to texts, ids and bad records."""
+
+import codecs
+from itertools import compress, repeat
+from operator import is_
+from typing import Any
+
+import msgspec
+from msgspec import Raw
+
+from tingfeng.models.turns import render_turns
+from tingfeng.worker.config.routes import RouteConfig
+from tingfeng.worker.records import Batch
+from tingfeng.worker.routes import bad_records
+from tingfeng.worker.routes.bad_records import BadRecord
+from tingfeng.worker.routes.columns import attempt, keep_rows, true_rows
+from tingfeng.worker.routes.fields import NULL, Fields
+from tingfeng.worker.routes.mending import mend, screen
+from tingfeng.worker.routes.messages import Messages
+
+Columns = dict[str, list[Any]]
+
+
+class Reader:
+    """Reads whole columns, and returns to single rows only where that failed."""
+
+    def __init__(self, config: RouteConfig) -> None:
+        self._config = config
+        self._is_utf8 = codecs.lookup(config.encoding).name == "utf-8"
+        self._paths = [config.id_field, *config.keep_fields]
+        if config.calls == "live":
+            self._paths.append(config.speaker_field)
+        self._fields = Fields(self._paths, config.text_field)
+        # Stands where there is nothing to read, so that those rows raise nothing.
+        self._no_text = b"null"
+        for name in reversed(config.text_field.split(".")):
+            self._no_text = msgspec.json.encode({name: Raw(self._no_text)})
+
+    def read(self, batch: Batch) -> Messages:
+        values: list[Any] = list(batch.values)
+        bad: dict[int, BadRecord] = {}
+        is_json = self._config.format == "json"
+        filler = (self._no_text.decode() if is_json else "").encode(self._config.encoding)
+        tombstones = true_rows(map(is_, values, repeat(None)))
+        for row in tombstones:
+            values[row] = filler
+        if max(map(len, values), default=0) > bad_records.MAX_RECORD_BYTES:
+            for row in true_rows(len(value) > bad_records.MAX_RECORD_BYTES for value in values):
+                values[row], bad[row] = filler, bad_records.TOO_LARGE
+
+        inputs, columns = self._read_json(values, bad) if is_json else self._read_text(values, bad)
+
+        if bad:
+            keep = [True] * len(values)
+            for row in bad:
+                keep[row] = False
+            batch, inputs = keep_rows(batch, keep), list(compress(inputs, keep))
+            columns = {path: list(compress(column, keep)) for path, column in columns.items()}
+            tombstones = true_rows(map(is_, batch.values, repeat(None))) if tombstones else []
+        texts = columns.pop(self._config.text_field)
+        transcripts = _make_strings(texts)
+        ids = columns[self._config.id_field]
+        return Messages(batch, texts, ids, inputs, dict(columns), transcripts, tombstones, bad)
+
+    def _read_text(self, values: list[bytes], bad: dict[int, BadRecord]) -> tuple[list[Any], Columns]:
+        texts = self._decode(values, bad)
+        for row in true_rows(map(str.startswith, texts, repeat("\0"))):
+            bad[row] = bad_records.BINARY
+        return texts, {self._config.text_field: texts} | {path: [NULL] * len(texts) for path in self._paths}
+
+    def _read_json(self, values: list[bytes], bad: dict[int, BadRecord]) -> tuple[list[Any], Columns]:
+        if not self._is_utf8:
+            values = list(map(str.encode, self._decode(values, bad)))
+        for row, problem in screen(values).items():
+            values[row], bad[row] = self._no_text, problem
+
+        columns, errors = self._fields.read(values)
+        retried = [row for row in errors if row not in bad]
+        if retried:
+            mended = [mend(values[row]) for row in retried]
+            second_columns, errors = self._fields.read(mended)
+            for place, (row, value) in enumerate(zip(retried, mended, strict=True)):
+                if place in errors:
+                    bad[row] = bad_records.unreadable(value, errors[place], self._config.text_field)
+                    continue
+                values[row] = value
+                for path, column in columns.items():
+                    column[row] = second_columns[path][place]
+        return list(map(Raw, values)), columns
+
+    def _decode(self, values: list[bytes], bad: dict[int, BadRecord]) -> list[str]:
+        texts, errors = attempt(bytes.decode, values, repeat(self._config.encoding), otherwise="")
+        for row in errors:
+            bad[row] = bad_records.undecodable(values[row], self._config.encoding)
+        return texts
+
+
+def _make_strings(texts: list[Any]) -> list[int]:
+    """Replace each null and each list of turns by a string. Returns the rows that were lists."""
+    transcripts = []
+    if set(map(type, texts)) != {str}:
+        for row in [row for row, text in enumerate(texts) if type(text) is not str]:
+            if texts[row]:
+                transcripts.append(row)
+            texts[row] = render_turns(msgspec.to_builtins(texts[row] or []))
+    return transcripts

@@ -1,0 +1,103 @@
+"""A route: one batch in, its results, alerts and dead letters out."""
+
+import logging
+from dataclasses import replace
+from time import perf_counter
+
+from tingfeng.errors import TingfengError
+from tingfeng.models.model import Model
+from tingfeng.worker.config.routes import RouteConfig
+from tingfeng.worker.metrics import Metrics
+from tingfeng.worker.records import Batch, Outgoing, Processed, Record
+from tingfeng.worker.routes.alerts import Alerter, matching_rows
+from tingfeng.worker.routes.dead_letters import dead_letters
+from tingfeng.worker.routes.hearing import Hearing
+from tingfeng.worker.routes.mentions import find_mentions
+from tingfeng.worker.routes.reading import Reader
+from tingfeng.worker.routes.redaction import Redactor, mask_evidence
+from tingfeng.worker.routes.results import result_records
+from tingfeng.worker.routes.serving_model import file_version, load_for
+from tingfeng.worker.routes.tally import Tally
+from tingfeng.worker.routes.watching import WordSets
+
+log = logging.getLogger(__name__)
+
+
+class Route:
+    """Loads and warms its model when made, raising `TingfengError` if that model cannot serve it."""
+
+    def __init__(self, config: RouteConfig, metrics: Metrics) -> None:
+        self.config = config
+        self._reader = Reader(config)
+        self._redactor = Redactor(config) if config.redact else None
+        self._alerter = Alerter(config)
+        self._tally = Tally(config, metrics)
+        self._file_version = file_version(config.model)
+        self._serve(load_for(config))
+
+    def process(self, batch: Batch) -> Processed:
+        """Publishes nothing itself. Each record ends up in the output or in the dead letters."""
+        config, tally = self.config, self._tally
+        started = perf_counter()
+        read = self._reader.read(batch)
+        decode_seconds = perf_counter() - started
+
+        texts = self._hearing.heard(read)
+        results = self.model.classify(texts, explain=config.explain, threshold=config.threshold)
+        sightings = self._word_sets.find(texts)
+        rules = zip(config.alerts, sightings, strict=False)
+        matches = [matching_rows(rule, found, texts, results) for rule, found in rules]
+        mentions = find_mentions(list(config.mentions), sightings[len(config.alerts) :], results)
+
+        public = read
+        if self._redactor:
+            public = self._redactor.messages(read)
+            results = mask_evidence(results, public.texts)
+        alerts = self._alerter.alerts(matches, read, public, results)
+        subjects = mentions.subjects if config.mentions else None
+        outgoing = [*alerts.values(), result_records(config, public, results, subjects)]
+        if read.bad:
+            outgoing.append(
+                dead_letters(batch, read.bad, config.name, config.dead_letter_topic, self._redactor)
+            )
+
+        tally.records.inc(len(batch.values))
+        tally.time_stages({"decode": decode_seconds, **results.seconds})
+
+        def acknowledged() -> None:
+            tally.count_results(read, results)
+            tally.count_alerts({rule: len(records.values) for rule, records in alerts.items()})
+            tally.count_mentions(mentions.counts)
+
+        outgoing = [self._counting_stand_ins(records) for records in outgoing if records.values]
+        return Processed(outgoing, len(read.bad), acknowledged)
+
+    def refresh(self) -> None:
+        """Serve the model file anew if it has changed. Call between batches; one `stat` if it has not."""
+        version = file_version(self.config.model)
+        if version is None or version == self._file_version:
+            return
+        self._file_version = version
+        try:
+            self._serve(load_for(self.config))
+        except TingfengError as error:
+            self._tally.reload_failures.inc()
+            log.error(
+                "Route %r refused its new model and keeps %s. %s", self.config.name, self.model.name, error
+            )
+        else:
+            log.info("Route %r now serves %s", self.config.name, self.model.name)
+
+    def _serve(self, model: Model) -> None:
+        # Words are folded by the model's own table, so they are compiled with it.
+        word_sets = [*(rule.words for rule in self.config.alerts), *self.config.mentions.values()]
+        self._word_sets, self._hearing = WordSets(word_sets, model), Hearing(self.config, model)
+        self.model = model
+        self._tally.serve(model)
+
+    def _counting_stand_ins(self, records: Outgoing) -> Outgoing:
+        def stand_in(row: int) -> Record:
+            self._tally.stand_ins.inc()
+            return records.stand_in(row)
+
+        return replace(records, stand_in=stand_in)
