@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 Headers = Sequence[tuple[str, bytes | None]]
 Record = tuple[bytes | None, bytes | None, Headers | None]
@@ -21,6 +22,13 @@ class Batch:
     values: Sequence[bytes | None]
     headers: Sequence[Headers | None]
 
+    def take(self, rows: Sequence[int]) -> "Batch":
+        def pick(column: Sequence[Any]) -> list[Any]:
+            return [column[row] for row in rows]
+
+        columns = (self.partitions, self.offsets, self.timestamps, self.keys, self.values, self.headers)
+        return Batch(self.topic, *map(pick, columns))
+
 
 @dataclass(slots=True)
 class Outgoing:
@@ -39,6 +47,7 @@ class Processed:
     """All that one route makes of one batch."""
 
     outgoing: list[Outgoing]
-    dead_letters: int
+    dead_rows: Sequence[int]
+    """The rows of the batch that became dead letters, in order."""
     acknowledged: Callable[[], None]
     """Call once the broker has acknowledged all of `outgoing`, and never otherwise."""
