@@ -1,6 +1,7 @@
 """A `[[routes]]` table: where records come from, how they are judged and what is published."""
 
 from collections import Counter
+from itertools import combinations
 from typing import Annotated, Literal
 
 import msgspec
@@ -84,10 +85,16 @@ class RouteConfig(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
             ) from None
 
     def _check_fields(self) -> None:
-        for other in (self.id_field, *([self.speaker_field] if self.calls == "live" else [])):
-            shorter, longer = sorted((f"{self.text_field}.", f"{other}."))
-            if longer.startswith(shorter):
+        for key, paths in {"text_field": [self.text_field], "keep_fields": self.keep_fields}.items():
+            if any("" in path.split(".") for path in paths):
+                raise ValueError(f'`{key}` has an empty step; write a path as in "post.text"')
+        speaker = [self.speaker_field] if self.calls == "live" else []
+        for other in (self.id_field, *speaker, *self.keep_fields):
+            if _overlap(self.text_field, other):
                 raise ValueError(f"`text_field` {self.text_field!r} overlaps the field {other!r}")
+        for first, second in combinations(self.keep_fields, 2):
+            if _overlap(first, second):
+                raise ValueError(f"`keep_fields` lists both {first!r} and {second!r}; keep one")
 
     def _check_redaction(self) -> None:
         if not self.redact and (self.redact_secret is not None or self.keep_fields or self.keep_headers):
@@ -96,3 +103,7 @@ class RouteConfig(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
             raise ValueError(
                 f"`redact_secret` needs {MIN_SECRET_LENGTH} characters or more; try `openssl rand -hex 16`"
             )
+
+
+def _overlap(path: str, other: str) -> bool:
+    return f"{path}.".startswith(f"{other}.") or f"{other}.".startswith(f"{path}.")

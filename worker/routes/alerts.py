@@ -14,7 +14,7 @@ from tingfeng.worker.routes.fields import NULL
 from tingfeng.worker.routes.fired import Fired
 from tingfeng.worker.routes.messages import Messages
 from tingfeng.worker.routes.negation import is_negated
-from tingfeng.worker.routes.personal_data import mask
+from tingfeng.worker.routes.personal_data import mask_all
 from tingfeng.worker.routes.results import encode_lines
 from tingfeng.worker.routes.stand_ins import TOO_LARGE, small_headers, small_id, small_key
 from tingfeng.worker.routes.watching import Sighting
@@ -65,6 +65,8 @@ class Alerter:
     def __init__(self, config: RouteConfig) -> None:
         self._config = config
         self._fired = Fired()
+        words = [word for rule in config.alerts for word in rule.words]
+        self._masked_words = dict(zip(words, mask_all(words), strict=True)) if config.redact else {}
 
     def alerts(
         self, matches: Sequence[dict[int, list[str]]], read: Messages, public: Messages, results: Results
@@ -115,7 +117,7 @@ class Alerter:
                 statuses[row],
                 labels[row],
                 results.confidences.item(row),
-                list(map(mask, words)) if self._config.redact else words,
+                [self._masked_words.get(word, word) for word in words],
             )
             for row, words in rows.items()
         ]

@@ -21,13 +21,16 @@ _UNDONE_BEFORE = re.compile(
           | 要|是|有|[会會]|想|用                          # 要不要投诉, 是不是起火, 要不投诉吧
           | [还還]|仍然?|一直|始[终終]|[迟遲]|再|就|居然|竟然  # 还没退款: the lack is the grievance
           | 什[么麼]|怎[么麼]|啥|咋|差[点點][儿兒]?         # 为什么不退款, 差点没爆炸
+          | 半天也|[现現]在[也都]                          # 说了半天也不退款
           | \bca|\bcan|\bcould                           # I can't cancel
         )[ ]?\Z
         | \b(?:why|if|unless|still|they|you)\b[^,.;!?\n]*\Z
         | (?:[难難]道|如果|要是).{0,6}\Z""",
     re.VERBOSE,
 )
-_UNDONE_AFTER = re.compile(r"[^,.;!?，。；！\n]{0,6}?(?:[吗嗎？]|不行|不可|才怪|的[话話]|就)|\?| yet\b")
+_UNDONE_AFTER = re.compile(
+    r"[^,.;!?，。；！\n]{0,6}?(?:[吗嗎？]|不行|不可|才怪|的[话話]|就(?![是想问問]))|\?| yet\b"
+)
 # Words that only look like a denial.
 _LOOKALIKE = re.compile(
     r"(?:[特分个個区區级級性告识識类類]别|[特分個區級性告識類]別|[沉淹埋][没沒]|未[来來])"

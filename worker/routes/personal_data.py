@@ -6,26 +6,59 @@ A mask is as long as what it hides, so offsets into the original text hold for t
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 
 from tingfeng.models.turns import AGENTS, CUSTOMERS, SEPARATOR
+from tingfeng.worker.routes.clues import Clues
 
 MASK = "*"
-MIN_DIGITS = 7
+_NUMBER_DIGITS = 7
+_PIECE_DIGITS = 3
 
-_SPOKEN = "零〇幺一二两兩三四五六七八九壹贰貳叁參肆伍陆陸柒捌玖洞拐"
+_SPOKEN_DIGITS = (
+    "零〇洞",
+    "一幺壹",
+    "二两兩贰貳",
+    "三叁參",
+    "四肆",
+    "五伍",
+    "六陆陸",
+    "七柒拐",
+    "八捌",
+    "九玖",
+)
+_SPOKEN = "".join(_SPOKEN_DIGITS)
+_AS_WRITTEN = {ord(name): str(digit) for digit, names in enumerate(_SPOKEN_DIGITS) for name in names}
 _DIGIT = rf"[\d{_SPOKEN}①-⑨⓪⁰¹²³⁴-⁹]"
-_ENGLISH_DIGIT = "(?:zero|oh|one|two|three|four|five|six|seven|eight|nine|double|triple)"
-# Callers give a number in pieces, with hesitations and the agent's 嗯 in between.
-_FILLER = "|".join(["[嗯啊呃哦噢额唉哎对好是的呢杠]|然后|那个|就是|您说|请讲|后面", re.escape(SEPARATOR)])
-_TAG = rf"(?i:{'|'.join(AGENTS + CUSTOMERS)}) ?[:：]"
-_GAP = rf"(?:{_FILLER}|\s++|(?!{_DIGIT})[\W_]|{_TAG}){{0,12}}+"
-_CHECK_LETTER = r"(?: ?[xXｘＸ叉](?![a-zA-Z]))?"
+_DIGIT_NAMES = (
+    "zero",
+    "oh",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "double",
+)
+_DIGIT_NAME = f"(?:{'|'.join(_DIGIT_NAMES)})"
 
-_RUN = re.compile(rf"{_DIGIT}(?:{_GAP}{_DIGIT}){{{MIN_DIGITS - 1},}}+{_CHECK_LETTER}")
-_PIECE = re.compile(rf"{_DIGIT}(?:{_GAP}{_DIGIT}){{2,}}+(?![元块塊兆分年]|[GgMm][Bb]?\b){_CHECK_LETTER}")
-_ENGLISH_RUN = re.compile(rf"\b{_ENGLISH_DIGIT}(?:[\s,.-]++{_ENGLISH_DIGIT}\b){{{MIN_DIGITS - 1},}}+", re.I)
-_GROUP = re.compile(rf"{_DIGIT}+|[xXｘＸ叉]\Z")
-_ANY_SPOKEN = re.compile(f"[{_SPOKEN}]")
+# Callers give a number in pieces, with hesitations, the agent's 嗯, and 三个六 for 666.
+_FILLER = rf"[嗯恩啊呃哦噢额唉哎对好是的呢杠个]|然后|那个|就是|您说|请讲|后面|{re.escape(SEPARATOR)}"
+_TAG = rf"(?i:{'|'.join(AGENTS + CUSTOMERS)}) ?[:：]"
+_MARK = r"(?!:\d\d(?!\d))[\W_]"  # Any but the colon of a time of day.
+_NEXT_DIGIT = rf"(?:(?:{_FILLER}|\s++|{_MARK}|{_TAG}){{0,12}}+{_DIGIT})"
+_CHECK_LETTER = "[xXｘＸ叉](?![a-zA-Z])"
+_RUN = re.compile(rf"{_DIGIT}{_NEXT_DIGIT}{{{_PIECE_DIGITS - 1},}}+(?: ?{_CHECK_LETTER})?")
+_GROUP = re.compile(rf"{_DIGIT}+|{_CHECK_LETTER}\Z")
+_NAMED_RUN = re.compile(rf"\b{_DIGIT_NAME}(?:[\s,.-]++{_DIGIT_NAME}\b){{{_PIECE_DIGITS - 1},}}+", re.I)
+_UNIT = re.compile("[元块塊兆分年]|[GgMm][Bb]?(?![a-zA-Z])")
+_SPOKEN_MOBILE_START = re.compile(f"幺[三四五六七八九][{_SPOKEN}]")
+_MOBILE = re.compile(r"1[3-9]\d{9}")
+_CARRIER_HOTLINE = re.compile("100(?:86|10|00)(?:11)?")
 
 # Matched against a run's groups of digits, joined by hyphens.
 _SHAPES = re.compile(
@@ -33,7 +66,7 @@ _SHAPES = re.compile(
                   | [3-69](?:-?\d){14} | 2[2-7](?:-?\d){14}(?!\d)                 # bank card
                   | [1-8](?:-?\d){7} -?[01]-?\d-?[0-3](?:-?\d){4}(?!\d)           # old ID card
                   | \d{3}-\d{3}-\d{4}(?!\d)                                       # North American phone
-                  | 0[1-9](?:-?\d){8,10}(?!\d) )                                  # phone with a trunk prefix
+                  | 0[1-9]\d{1,3}-?\d{3,4}-?\d{3,4}(?!\d) )                       # phone with a trunk prefix
         | 1[3-9]\d{9}(?!\d)                                                       # mobile ending a longer id
         | [1-9](?:-?\d){5} -?(?:1-?9|2-?0)(?:-?\d){2} -?[01]-?\d-?[0-3](?:-?\d){4} -?[\dXx叉]  # ID card""",
     re.VERBOSE,
@@ -41,7 +74,7 @@ _SHAPES = re.compile(
 
 _LETTER = rf"[\dA-Za-zＡ-Ｚａ-ｚÀ-ɏ{_SPOKEN}_＿\-－\u200b-\u200d]"
 _AT_DOMAIN = re.compile(
-    rf"(?:[@＠﹫]|艾特|%40|[(\[]at[)\]]| at (?=\w{{1,63}} dot ))"
+    r"(?:[@＠﹫]|艾特|%40|[(\[]at[)\]]| at (?=\w{1,63} dot ))"
     rf" ?{_LETTER}{{1,63}}+(?:(?: ?[.．。点點] ?| dot )[A-Za-zＡ-Ｚａ-ｚ]{_LETTER}{{0,62}}+)++"
 )
 # Matched backwards from the @. A name in Chinese has no clear start, so four characters are taken.
@@ -49,27 +82,54 @@ _MAILBOX_REVERSED = re.compile(rf" ?(?:(?:{_LETTER}|[.．+%'点]| tod )+|\w{{1,4
 _MAX_MAILBOX = 64
 
 
-def mask(text: str, *, pieces: bool = False) -> str:
-    """With `pieces`, three digits are enough: one turn of a live call may hold just a part of a number."""
-    text = _RUN.sub(_mask_number, _mask_addresses(text))
-    text = _PIECE.sub(_mask_digits, text) if pieces else text
-    return _ENGLISH_RUN.sub(lambda run: MASK * len(run[0]), text)
+def mask_all(texts: Sequence[str], *, calls: bool = False) -> list[str]:
+    """In `calls` three digits in a row are masked too, since a turn may hold just a piece of a number."""
+    masked = list(texts)
+    digits, digit_names, at_signs, spoken_ones = _clues().count(texts).T
+    fewest = _PIECE_DIGITS if calls else _NUMBER_DIGITS
+    for row in at_signs.nonzero()[0].tolist():
+        masked[row] = _mask_addresses(masked[row])
+    for row in (digits >= fewest).nonzero()[0].tolist():
+        in_pieces = calls or (spoken_ones[row] and _SPOKEN_MOBILE_START.search(texts[row]))
+        masked[row] = _RUN.sub(_mask_piece if in_pieces else _mask_number, masked[row])
+    for row in (digit_names >= fewest).nonzero()[0].tolist():
+        masked[row] = _NAMED_RUN.sub(lambda run: _mask_named(run[0], fewest), masked[row])
+    return masked
 
 
-def mask_all(texts: Sequence[str], *, pieces: bool = False) -> list[str]:
-    return [mask(text, pieces=pieces) for text in texts]
+@cache
+def _clues() -> Clues:
+    digit_names = [name.rjust(3) for name in _DIGIT_NAMES]
+    return Clues((_DIGIT, ()), ("", digit_names), ("[@＠﹫艾%]", [" at"]), ("幺", ()))
 
 
 def _mask_number(run: re.Match[str]) -> str:
+    if len(run[0]) < _NUMBER_DIGITS:
+        return run[0]
+    if _MOBILE.fullmatch(run[0]):  # The usual key or call id needs no closer look.
+        return MASK * len(run[0])
+    groups = _GROUP.findall(run[0])
+    written = unicodedata.normalize("NFKC", "-".join(groups).translate(_AS_WRITTEN))
+    digits = written.replace("-", "")
+    if len(digits) < _NUMBER_DIGITS or _CARRIER_HOTLINE.fullmatch(digits):
+        return run[0]
+    # Speech recognition drops and doubles digits, so a spoken number need not have the right shape.
+    is_spoken = not run[0].isascii() and sum(map(_SPOKEN.__contains__, run[0])) >= _PIECE_DIGITS
     is_international = run.string.endswith(("+", "＋"), 0, run.start())
-    if is_international or _ANY_SPOKEN.search(run[0]):
-        return _mask_digits(run)
-    groups = unicodedata.normalize("NFKC", "-".join(_GROUP.findall(run[0])))
-    return _mask_digits(run) if _SHAPES.search(groups) else run[0]
+    return _hide(run[0]) if is_spoken or is_international or _SHAPES.search(written) else run[0]
 
 
-def _mask_digits(run: re.Match[str]) -> str:
-    return _GROUP.sub(lambda group: MASK * len(group[0]), run[0])
+def _mask_piece(run: re.Match[str]) -> str:
+    is_amount = _UNIT.match(run.string, run.end()) and len(run[0]) < _NUMBER_DIGITS
+    return run[0] if is_amount or _CARRIER_HOTLINE.fullmatch(run[0].translate(_AS_WRITTEN)) else _hide(run[0])
+
+
+def _mask_named(run: str, fewest: int) -> str:
+    return MASK * len(run) if len(re.findall(r"\w+", run)) >= fewest else run
+
+
+def _hide(run: str) -> str:
+    return _GROUP.sub(lambda group: MASK * len(group[0]), run)
 
 
 def _mask_addresses(text: str) -> str:

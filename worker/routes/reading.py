@@ -6,8 +6,10 @@ from operator import is_
 from typing import Any
 
 import msgspec
+import numpy as np
 from msgspec import Raw
 
+from tingfeng.models.arrays import Rows
 from tingfeng.models.turns import render_turns
 from tingfeng.worker.config.routes import RouteConfig
 from tingfeng.worker.records import Batch
@@ -32,23 +34,28 @@ class Reader:
             self._paths.append(config.speaker_field)
         self._fields = Fields(self._paths, config.text_field)
         # Stands where there is nothing to read, so that those rows raise nothing.
-        self._no_text = b"null"
+        self._no_text = b'""'
         for name in reversed(config.text_field.split(".")):
             self._no_text = msgspec.json.encode({name: Raw(self._no_text)})
+        self._filler = (self._no_text.decode() if config.format == "json" else "").encode(config.encoding)
 
     def read(self, batch: Batch) -> Messages:
         values: list[Any] = list(batch.values)
-        bad: dict[int, BadRecord] = {}
-        is_json = self._config.format == "json"
-        filler = (self._no_text.decode() if is_json else "").encode(self._config.encoding)
         tombstones = true_rows(map(is_, values, repeat(None)))
         for row in tombstones:
-            values[row] = filler
-        if max(map(len, values), default=0) > bad_records.MAX_RECORD_BYTES:
-            for row in true_rows(len(value) > bad_records.MAX_RECORD_BYTES for value in values):
-                values[row], bad[row] = filler, bad_records.TOO_LARGE
+            values[row] = self._filler
+        bad: dict[int, BadRecord] = {}
+        sizes = _sizes(values)
+        for row in (sizes > bad_records.MAX_RECORD_BYTES).nonzero()[0].tolist():
+            values[row], sizes[row], bad[row] = self._filler, len(self._filler), bad_records.TOO_LARGE
 
-        inputs, columns = self._read_json(values, bad) if is_json else self._read_text(values, bad)
+        if self._config.format == "text":
+            inputs, columns = self._read_text(values, bad)
+        elif self._is_utf8:
+            inputs, columns = self._read_json(values, sizes, bad)
+        else:
+            values = list(map(str.encode, self._decode(values, bad)))
+            inputs, columns = self._read_json(values, _sizes(values), bad)
 
         if bad:
             keep = [True] * len(values)
@@ -68,10 +75,10 @@ class Reader:
             bad[row] = bad_records.BINARY
         return texts, {self._config.text_field: texts} | {path: [NULL] * len(texts) for path in self._paths}
 
-    def _read_json(self, values: list[bytes], bad: dict[int, BadRecord]) -> tuple[list[Any], Columns]:
-        if not self._is_utf8:
-            values = list(map(str.encode, self._decode(values, bad)))
-        for row, problem in screen(values).items():
+    def _read_json(
+        self, values: list[bytes], sizes: Rows, bad: dict[int, BadRecord]
+    ) -> tuple[list[Any], Columns]:
+        for row, problem in screen(values, sizes).items():
             values[row], bad[row] = self._no_text, problem
 
         columns, errors = self._fields.read(values)
@@ -93,6 +100,10 @@ class Reader:
         for row in errors:
             bad[row] = bad_records.undecodable(values[row], self._config.encoding)
         return texts
+
+
+def _sizes(values: list[bytes]) -> Rows:
+    return np.fromiter(map(len, values), np.intp, len(values))
 
 
 def _make_strings(texts: list[Any]) -> list[int]:

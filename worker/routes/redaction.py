@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import blake2b
 from itertools import repeat
+from operator import contains, ne, not_
 from typing import Any
 
 import msgspec
@@ -13,10 +14,11 @@ from msgspec import Raw
 from tingfeng.models.results import Evidence, Results
 from tingfeng.worker.config.routes import RouteConfig
 from tingfeng.worker.records import Headers
+from tingfeng.worker.routes.columns import true_rows
 from tingfeng.worker.routes.messages import Messages
-from tingfeng.worker.routes.personal_data import MASK, mask, mask_all
+from tingfeng.worker.routes.personal_data import MASK, mask_all
 
-_JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|-?\d[\d.eE+-]*+')
+_JSON_TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+"|-?\d[\d.eE+-]*+)')
 # Random ids, whose digits now and then fall into the shape of a phone number.
 _RANDOM_ID = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|00-[\da-f]{32}-[\da-f]{16}-0\d", re.I)
 
@@ -29,7 +31,7 @@ class Redactor:
 
     def messages(self, messages: Messages) -> Messages:
         config, batch = self._config, messages.batch
-        texts = mask_all(messages.texts, pieces=config.calls == "live")
+        texts = mask_all(messages.texts, calls=config.calls is not None)
         inputs: Sequence[object] = texts
         if config.format == "json":
             kept = {path: _mask_json_column(messages.fields[path]) for path in config.keep_fields}
@@ -93,34 +95,42 @@ def mask_evidence(results: Results, masked_texts: list[str]) -> Results:
 def _mask_bytes_column(values: Sequence[bytes | None]) -> dict[int, bytes]:
     """The masked form of each value that needs one. Binary values cannot be checked, so they all do."""
     texts = [value.decode(errors="surrogateescape") if value else "" for value in values]
-    return {
-        row: (masked if text.isprintable() else MASK * 8).encode()
-        for row, (text, masked) in enumerate(zip(texts, mask_all(texts), strict=True))
-        if not text.isprintable() or (masked != text and not _RANDOM_ID.fullmatch(text))
-    }
+    binary = true_rows(map(not_, map(str.isprintable, texts)))
+    masked = _masked(texts) | dict.fromkeys(binary, MASK * 8)
+    return {row: text.encode() for row, text in masked.items()}
 
 
 def _mask_json_column(values: Sequence[Raw]) -> list[Raw]:
-    """A value that needs no mask comes back as the same object."""
+    """Mask the strings and numbers inside each value. One with nothing to mask stays the same object."""
+    texts = list(map(str, values, repeat("utf-8")))
+    # An escape may hide anything.
+    suspects = {*_masked(texts), *true_rows(map(contains, texts, repeat("\\")))}
+    parts = {row: _JSON_TOKEN.split(texts[row]) for row in suspects}
+    tokens = [(row, place) for row, some in parts.items() for place in range(1, len(some), 2)]
+    masked = _masked([_plain(parts[row][place]) for row, place in tokens])
+    for index, text in masked.items():
+        row, place = tokens[index]
+        parts[row][place] = msgspec.json.encode(text).decode()
     public = list(values)
-    texts = [str(value, "utf-8") for value in values]
-    for row, (text, masked) in enumerate(zip(texts, mask_all(texts), strict=True)):
-        if masked != text or "\\" in text:  # An escape may hide anything.
-            masked = _JSON_TOKEN.sub(_mask_token, text)
-            if masked != text:
-                public[row] = Raw(masked.encode())
+    for row in {tokens[index][0] for index in masked}:
+        public[row] = Raw("".join(parts[row]))
     return public
 
 
-def _mask_token(token: re.Match[str]) -> str:
-    if token[0].startswith('"'):
-        plain = msgspec.json.decode(token[0], type=str)
-    else:  # A spreadsheet may have made 1.3812345678E10 of a phone number.
-        plain = token[0] if token[0].isdigit() else f"{float(token[0]):.0f}"
-    masked = mask(plain)
-    return (
-        token[0] if masked == plain or _RANDOM_ID.fullmatch(plain) else msgspec.json.encode(masked).decode()
-    )
+def _plain(token: str) -> str:
+    if token[0] == '"':
+        return msgspec.json.decode(token, type=str) if "\\" in token else token[1:-1]
+    # A spreadsheet may have made 1.3812345678E10 of a phone number.
+    return token if token.isdigit() else f"{float(token):.0f}"
+
+
+def _masked(texts: list[str]) -> dict[int, str]:
+    """The masked form of each text that has personal data."""
+    if not texts:
+        return {}
+    masked = mask_all(texts)
+    changed = true_rows(map(ne, texts, masked))
+    return {row: masked[row] for row in changed if not _RANDOM_ID.fullmatch(texts[row])}
 
 
 def _objects(columns: dict[str, Sequence[object]]) -> Sequence[object]:

@@ -34,6 +34,8 @@ class Route:
         self._tally = Tally(config, metrics)
         self._file_version = file_version(config.model)
         self._serve(load_for(config))
+        # An empty batch compiles or loads the route's own kernels, so that the first real one is not held up.
+        self._reader.read(Batch("", [], [], [], [], [], []))
 
     def process(self, batch: Batch) -> Processed:
         """Publishes nothing itself. Each record ends up in the output or in the dead letters."""

@@ -23,6 +23,7 @@ class WordSets:
         self._owners = np.repeat(np.arange(len(sets)), [len(words) for words in sets])
         self._count = len(sets)
         self._watch = WatchList(self._words, model.alphabet) if self._words else None
+        self.find([""])  # Warms the kernels.
 
     def find(self, texts: list[str]) -> list[list[Sighting]]:
         """For each set, where its words are, in order of row."""

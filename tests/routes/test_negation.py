@@ -1,0 +1,77 @@
+import pytest
+
+from tingfeng.worker.routes.negation import is_negated
+
+
+def negated(marked):
+    before, word, after = marked.split("|")
+    return is_negated(before + word + after, len(before), len(before + word))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "我不是要|投诉|",
+            "我不是来|投诉|的",
+            "我不是要|投诉|我就是问一下",
+            "我也不想|投诉|",
+            "没打算|投诉|",
+        ),
+        *(
+            "还好没有|起火|",
+            "未发生|爆炸|",
+            "不会|爆炸|，放心用",
+            "先别|投诉|",
+            "我沒有要|投訴|",
+            "我 不是 要 |投诉|",
+        ),
+        *("I don't want to |complain|", "This is not a |complaint|.", "There was no |fire|"),
+        "I'm not calling to |cancel|",
+    ],
+)
+def test_plain_denials(text):
+    assert negated(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "不得不|投诉|",
+            "再不解决我就|投诉|",
+            "不能不|投诉|",
+            "要不要|投诉|",
+            "要不|投诉|吧",
+            "不|投诉|不行",
+        ),
+        *(
+            "不|投诉|你们就不管",
+            "不是，|投诉|",
+            "不是\n|投诉|",
+            "不是我要|投诉|",
+            "是不是|起火|了",
+            "有没有|起火|",
+        ),
+        *(
+            "差点没|爆炸|",
+            "没想到|爆炸|了",
+            "分别|起火|",
+            "为什么不|退款|",
+            "还没|退款|",
+            "再不|退款|我去告你们",
+        ),
+        *(
+            "不是说|退款|吗",
+            "不能|退款|",
+            "没办法只能|投诉|",
+            "不满意要|投诉|",
+            "未来会|爆炸|",
+            "说了半天也不|退款|",
+        ),
+        *("I can't |cancel|", "no choice but to |complain|", "still no |refund|", "they won't |refund| me"),
+        *("No, |cancel| it", "no |refund| yet", "the piano |fire|"),
+    ],
+)
+def test_what_only_looks_like_a_denial(text):
+    assert not negated(text)
