@@ -1,11 +1,8 @@
 """Working on whole columns, so that no Python code runs for a record that needs nothing special."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable
 from itertools import compress, count
 from typing import Any, TypeVar
-
-from tingfeng.worker.records import Batch
 
 T = TypeVar("T")
 
@@ -29,15 +26,3 @@ def attempt(
 
 def true_rows(flags: Iterable[object]) -> list[int]:
     return list(compress(count(), flags))
-
-
-def keep_rows(batch: Batch, keep: Sequence[bool]) -> Batch:
-    return replace(
-        batch,
-        partitions=list(compress(batch.partitions, keep)),
-        offsets=list(compress(batch.offsets, keep)),
-        timestamps=list(compress(batch.timestamps, keep)),
-        keys=list(compress(batch.keys, keep)),
-        values=list(compress(batch.values, keep)),
-        headers=list(compress(batch.headers, keep)),
-    )

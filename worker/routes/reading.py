@@ -15,7 +15,7 @@ from tingfeng.worker.config.routes import RouteConfig
 from tingfeng.worker.records import Batch
 from tingfeng.worker.routes import bad_records
 from tingfeng.worker.routes.bad_records import BadRecord
-from tingfeng.worker.routes.columns import attempt, keep_rows, true_rows
+from tingfeng.worker.routes.columns import attempt, true_rows
 from tingfeng.worker.routes.fields import NULL, Fields
 from tingfeng.worker.routes.mending import mend, screen
 from tingfeng.worker.routes.messages import Messages
@@ -61,7 +61,7 @@ class Reader:
             keep = [True] * len(values)
             for row in bad:
                 keep[row] = False
-            batch, inputs = keep_rows(batch, keep), list(compress(inputs, keep))
+            batch, inputs = batch.take(true_rows(keep)), list(compress(inputs, keep))
             columns = {path: list(compress(column, keep)) for path, column in columns.items()}
             tombstones = true_rows(map(is_, batch.values, repeat(None))) if tombstones else []
         texts = columns.pop(self._config.text_field)

@@ -72,7 +72,7 @@ class Route:
             tally.count_mentions(mentions.counts)
 
         outgoing = [self._counting_stand_ins(records) for records in outgoing if records.values]
-        return Processed(outgoing, len(read.bad), acknowledged)
+        return Processed(outgoing, sorted(read.bad), acknowledged)
 
     def refresh(self) -> None:
         """Serve the model file anew if it has changed. Call between batches; one `stat` if it has not."""
