@@ -8,8 +8,6 @@ from typing import Any
 from tingfeng.errors import TingfengError
 from tingfeng.trainer.labels import LabelMap, canonical_labels
 
-NO_TEXT, NO_LABEL, LEFT_OUT = "no text", "no label", "left out by the label map"
-
 
 @dataclass(frozen=True, slots=True)
 class Examples:
@@ -18,7 +16,7 @@ class Examples:
     texts: list[str]
     labels: list[str]
     spellings: dict[str, str]
-    """The label of each spelling in the data."""
+    """The label of each spelling in the data; `""` where the label map leaves it out."""
     rows: list[int]
     """Where each example stood in the input, from 0."""
     dropped: dict[str, list[int]]
@@ -52,10 +50,10 @@ def collect(
     rows: list[int] = []
     dropped: dict[str, list[int]] = {}
     for row, (text, label) in enumerate(pairs):
-        if text and label in spellings:
+        if text and spellings.get(label):
             rows.append(row)
         else:
-            reason = NO_TEXT if not text else LEFT_OUT if label else NO_LABEL
+            reason = "no text" if not text else "left out by the label map" if label else "no label"
             dropped.setdefault(reason, []).append(row)
     if not rows:
         raise TingfengError("No row has both a text and a label. Check that these are the right columns.")

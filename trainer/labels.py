@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from tingfeng.errors import TingfengError
@@ -12,6 +12,8 @@ from tingfeng.models.results import NEUTRAL
 POSITIVE, NEGATIVE = "positive", "negative"
 SUBJECTIVE = "subjective"
 """An opinion of unknown polarity: it trains the gate only."""
+LEFT_OUT = ""
+"""In place of a label: rows with this spelling are not used."""
 
 LabelMap = Mapping[Any, str | None]
 """The user's own word on what a spelling means. `None` or `""` leaves its rows out."""
@@ -27,13 +29,13 @@ _SENTIMENT_WORDS = {
     for word in words.split()
 }
 # Only a zero fraction is dropped, so that the codes 1.1 and 1.10 stay apart.
-_WHOLE_NUMBER = re.compile(r"(?:\+|(-))?(\d+)(?:\.0+(?:[eE]\+0+)?|,00?)?")
+_WHOLE_NUMBER = re.compile(r"(?:\+|(-))?(\d+)(?:\.0+|,00?)?(?:[eE]\+0+)?")
 
 
 def canonical_labels(
     labels: Iterable[object], task: str, label_map: LabelMap | None = None
 ) -> dict[str, str]:
-    """Each distinct spelling's label. Spellings that `label_map` leaves out are absent.
+    """Each distinct spelling's label, or `LEFT_OUT`.
 
     An intent takes its commonest spelling. Raises where the meaning of a sentiment spelling is not plain.
     """
@@ -57,25 +59,34 @@ def labels_for_model(
 
 
 def _resolve(counts: Counter[str], task: str, label_map: LabelMap, known: dict[str, str]) -> dict[str, str]:
-    keys = {spelling: _key(spelling) for spelling in counts}
-    chosen = {_key(str(spelling)): label for spelling, label in label_map.items()}
+    keys = {spelling: _key(spelling) for spelling in sorted(counts)}
+    chosen = {
+        _key(str(spelling)): LEFT_OUT if label is None else str(label)
+        for spelling, label in label_map.items()
+    }
     if task == "sentiment":
-        usual = _SENTIMENT_WORDS | _signs(keys.values())
-        if known.get("0") == NEGATIVE and "-1" in keys.values() and "0" not in chosen:
-            raise TingfengError(
-                "0 meant negative when this model was trained, but these labels also have -1. "
-                "Say what it means here: --label-map 0=neutral"
-            )
-        meanings = usual | known | {key: label and _sentiment(label) for key, label in chosen.items()}
+        meanings = _sentiments(set(keys.values()), known, chosen)
     elif task == "intent":
         by_rarity = sorted(counts, key=lambda spelling: (counts[spelling], spelling))
-        usual = {_key(name): _tidy(name) for name in (*by_rarity, *filter(None, chosen.values()))} | known
-        meanings = usual | {key: label and usual[_key(label)] for key, label in chosen.items()}
+        usual = {_key(name): _tidy(name) for name in (*by_rarity, *chosen.values())} | known
+        meanings = usual | {key: usual[_key(label)] for key, label in chosen.items()}
     else:
         raise TingfengError(f"There is no task {task!r}. Choose sentiment or intent.")
-    if unclear := sorted({key for key in keys.values() if key not in meanings}):
+    if unclear := sorted(set(keys.values()) - meanings.keys()):
         raise TingfengError(_ask_for_a_map(unclear))
-    return {spelling: label for spelling in sorted(counts) if (label := meanings[keys[spelling]])}
+    return {spelling: meanings[key] for spelling, key in keys.items()}
+
+
+def _sentiments(keys: set[str], known: dict[str, str], chosen: dict[str, str]) -> dict[str, str]:
+    numbers = {key for key in keys if re.fullmatch(r"-?[\d.,]+", key)}
+    signs = _signs(numbers)
+    agrees = signs and all(known.get(key, label) == label for key, label in signs.items())
+    if not agrees and numbers - known.keys() - chosen.keys():
+        # Not the scale that the model was trained on, so none of its numbers can be trusted.
+        signs, known = {}, {key: label for key, label in known.items() if key not in numbers}
+    return (
+        _SENTIMENT_WORDS | signs | known | {key: label and _sentiment(label) for key, label in chosen.items()}
+    )
 
 
 def _tidy(spelling: str) -> str:
@@ -90,9 +101,8 @@ def _key(spelling: str) -> str:
     return _tidy("".join(char for char in "".join(plain.split()) if unicodedata.category(char) != "Cf"))
 
 
-def _signs(keys: Collection[str]) -> dict[str, str]:
+def _signs(numbers: set[str]) -> dict[str, str]:
     """What the numbers mean, if they are 1/0 or 1/0/-1. On any other scale, 1 may be the worst."""
-    numbers = {key for key in keys if re.fullmatch(r"-?[\d.,]+", key)}
     if numbers == {"0", "1"}:
         return {"1": POSITIVE, "0": NEGATIVE}
     if "-1" in numbers and numbers <= {"-1", "0", "1"}:

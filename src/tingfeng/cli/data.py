@@ -1,19 +1,20 @@
-"""Reading a command's data files, with an account of every row. Commands import it only when run."""
+"""A command's labelled files as examples, with an account of every row."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tingfeng.cli.terminal import progress_bars, say
+from tingfeng.cli.stream import report_reading
 from tingfeng.errors import TingfengError
 from tingfeng.files.columns import Layout
 from tingfeng.files.labelled import Labelled, read_labelled
-from tingfeng.files.reader import Batch, Table, open_table
+from tingfeng.files.reader import Table, open_table
 from tingfeng.files.rows import Place, name_places
+from tingfeng.models.model import Model
 from tingfeng.models.turns import render_turns
 from tingfeng.trainer.data_check import fingerprint
 from tingfeng.trainer.examples import Examples, collect
+from tingfeng.trainer.labels import LabelMap, labels_for_model
 
 Resolve = Callable[[list[str]], dict[str, str]]
 """From the spellings in the data to each one's label."""
@@ -24,6 +25,9 @@ class Data:
     examples: Examples
     origins: list[tuple[Table, Place]]
     """Of each example."""
+    given_texts: list[str | None]
+    given_labels: list[str | None]
+    """Every row as it was read, before any was dropped or its label mapped."""
 
     def locate(self, indices: Sequence[int]) -> str:
         """Such as `a.csv lines 3, 8; b.xlsx row 2`."""
@@ -36,33 +40,29 @@ class Data:
         )
 
 
-def open_data(path: Path | None, layout: Layout) -> AbstractContextManager[Table]:
-    return open_table(path, layout, render_turns)
+def read_file(path: Path, layout: Layout) -> Labelled:
+    with open_table(path, layout, render_turns) as table:
+        return read_labelled(table)
 
 
-def stream(path: Path | None, layout: Layout, step: str, *, show_progress: bool = True) -> Iterator[Batch]:
-    """A file's batches under a progress bar. Afterwards, says what was read and skipped."""
-    rows = 0
-    with open_data(path, layout) as table, progress_bars(shown=show_progress) as progress:
-        size = path.stat().st_size if path and path.is_file() else 0
-        for batch in table:
-            yield batch
-            rows += len(batch.texts)
-            progress(step, table.bytes_read, size)
-    report_reading(table, rows)
+def read_examples_for(model: Model, paths: Sequence[Path], layout: Layout, label_map: LabelMap) -> Data:
+    layout = replace(layout, task=model.task, needs_labels=True)
+    return to_examples([read_file(path, layout) for path in paths], resolver_for(model, label_map))
 
 
-def read_examples(paths: Sequence[Path], layout: Layout, resolve: Resolve) -> Data:
+def resolver_for(model: Model, label_map: LabelMap) -> Resolve:
+    """A spelling means what it meant when `model` was trained."""
+    return lambda labels: labels_for_model(labels, model.task, model.card.spellings, model.labels, label_map)
+
+
+def to_examples(files: list[Labelled], resolve: Resolve) -> Data:
     """The usable rows of all the files. A row checked in a review sheet overrules those of other files."""
-    files = []
-    for path in paths:
-        with open_data(path, layout) as table:
-            files.append(read_labelled(table))
     _overrule_by_reviews(files)
     origins = [(file.table, place) for file in files for place in file.places]
+    texts = [text for file in files for text in file.texts]
+    labels = [label for file in files for label in file.labels]
     try:
-        texts = [text for file in files for text in file.texts]
-        examples = collect(texts, [label for file in files for label in file.labels], resolve)
+        examples = collect(texts, labels, resolve)
         for reason, rows in examples.dropped.items():
             for table, place in (origins[row] for row in rows):
                 table.skipped.add(reason, place)
@@ -70,16 +70,7 @@ def read_examples(paths: Sequence[Path], layout: Layout, resolve: Resolve) -> Da
         for file in files:
             report_reading(file.table, len(file.texts))
     _refuse_two_meanings_of_zero(files, examples, resolve)
-    return Data(examples, [origins[row] for row in examples.rows])
-
-
-def report_reading(table: Table, rows: int) -> None:
-    columns = f"text in {table.text_column!r}" + (
-        f", label in {table.label_column!r}" if table.label_column else ""
-    )
-    say(f"{table.name}: {rows:,} row{'s' * (rows != 1)} ({table.format}; {columns})", "dim", stderr=True)
-    for line in table.skipped.describe():
-        say(f"  {line}", "yellow", stderr=True)
+    return Data(examples, [origins[row] for row in examples.rows], texts, labels)
 
 
 def _overrule_by_reviews(files: list[Labelled]) -> None:

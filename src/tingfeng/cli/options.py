@@ -1,6 +1,7 @@
 """The arguments and options that several commands take."""
 
 import re
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,6 +13,11 @@ _FILES = "Reading files"
 ModelArgument = Annotated[
     str, typer.Argument(metavar="MODEL", help="A model file, or starter:sentiment, :hotline or :banking.")
 ]
+InputFile = Annotated[
+    Path | None, typer.Argument(metavar="[FILE]", help="Any data file. Standard input unless given.")
+]
+Texts = Annotated[list[str] | None, typer.Option("--text", help="A text, in place of FILE. Repeatable.")]
+RouteName = Annotated[str | None, typer.Option(metavar="NAME", help="Which of the config's routes.")]
 TextColumn = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="By name, or by number if there is no header.", rich_help_panel=_FILES),

@@ -1,5 +1,6 @@
 """What the commands share in showing things to a person."""
 
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -43,7 +44,7 @@ def plain_table(*headings: str, numbers: tuple[str, ...] = ()) -> "Table":
 
 
 @contextmanager
-def progress_bars(*, shown: bool = True) -> Iterator[Progress]:
+def progress_bars(shown: bool = True) -> Iterator[Progress]:
     """A bar a step on standard error, if that is a terminal."""
     if not (shown and sys.stderr.isatty()):
         yield lambda step, done, total: None
@@ -67,3 +68,13 @@ def progress_bars(*, shown: bool = True) -> Iterator[Progress]:
             bars.update(steps[step], completed=done, total=total or None)
 
         yield update
+
+
+@contextmanager
+def until_the_reader_leaves() -> Iterator[None]:
+    """`tingfeng … | head` is no error."""
+    try:
+        yield
+    except BrokenPipeError:
+        # Python flushes standard output once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

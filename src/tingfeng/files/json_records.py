@@ -53,7 +53,6 @@ def _values(source: Source) -> Iterator[tuple[Any, int]]:
     fault: ValueError | RecursionError | None = None
     for piece in source.pieces():
         text, position, fault = text + piece, 0, None
-        source.pauses += 1
         while (position := _BETWEEN_RECORDS.match(text, position).end()) < len(text):  # type: ignore[union-attr]
             if text[position] == ("]" if list_is_open else "["):
                 list_is_open, position = not list_is_open, position + 1
@@ -65,6 +64,7 @@ def _values(source: Source) -> Iterator[tuple[Any, int]]:
                 break
             yield _mended(value) if _ESCAPED_HALF.search(text, position, end) else value, end - position
             position = end
+        source.pauses += 1
         fault_line = line + getattr(fault, "lineno", 1) - 1
         text, line = text[position:], line + text.count("\n", 0, position)
         if len(text) > MAX_RECORD_CHARS:

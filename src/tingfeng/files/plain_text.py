@@ -39,7 +39,15 @@ def class_folders(root: Path, encoding: str | None, skipped: Skipped) -> Rows:
         elif path.stat().st_size > MAX_RECORD_CHARS:
             raise TingfengError(f"{path} {TOO_LONG}. In a folder, each file is one text.")
         else:
-            with path.open("rb") as stream:
-                text = "".join(Source(stream, str(path), encoding).pieces()).strip()
+            text = "\n".join(read_lines(path, encoding)).strip()
             label = relative.parts[0] if len(relative.parts) > 1 else None
             yield place, {"file": place, "text": text, "label": label}
+
+
+def read_lines(path: Path, encoding: str | None = None) -> list[str]:
+    """A small file, such as a word list, in whatever encoding it has."""
+    try:
+        with path.open("rb") as stream:
+            return list(Source(stream, str(path), encoding).lines())
+    except OSError as error:
+        raise TingfengError(f"Cannot read {path}: {error.strerror}.") from None

@@ -35,6 +35,7 @@ class Batch:
     places: list[Place] = field(default_factory=list)
     records: list[Record] = field(default_factory=list)
     texts: list[str | None] = field(default_factory=list)
+    text_column: str = "text"
 
 
 class Table:
@@ -63,6 +64,7 @@ class Table:
             batch.texts = column(batch.records, self.text_column)
             if set(map(type, batch.texts)) != {str}:
                 batch = self._with_strings(batch)
+            batch.text_column = self.text_column
             if batch.records:
                 yield batch
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tingfeng.files.columns import plain
-from tingfeng.files.excel import add_sheet, new_workbook, write_row
+from tingfeng.files.excel import MAX_CELL_CHARS, add_sheet, new_workbook, write_row
 from tingfeng.files.output import replacing
 from tingfeng.files.rows import Record
 
@@ -34,7 +34,9 @@ def write_review_sheet(path: Path, guesses: Sequence[Guess], labels: Sequence[st
         for index, width in enumerate(widths.values()):
             sheet.set_column(index, index, width, wrapped)
         for row, (text, label, confidence, source, label_in_data) in enumerate(guesses, 1):
-            write_row(sheet, row, [text, label, None, label, confidence, source, label_in_data])
+            write_row(
+                sheet, row, [text[:MAX_CELL_CHARS], label, None, label, confidence, source, label_in_data]
+            )
 
         # A list written into the drop-down itself holds only 255 characters.
         choices = book.add_worksheet("labels")

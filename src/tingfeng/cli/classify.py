@@ -1,0 +1,83 @@
+"""`tingfeng classify`: label a file, a pipe or a few texts."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tingfeng.cli.options import Encoding, InputFile, ModelArgument, Sheet, TextColumn, Texts
+from tingfeng.cli.terminal import say, until_the_reader_leaves
+
+if TYPE_CHECKING:
+    from tingfeng.files.reader import Batch
+    from tingfeng.files.writers import Columns
+    from tingfeng.models.results import Results
+
+
+def classify(
+    model_name: ModelArgument,
+    file: InputFile = None,
+    text: Texts = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A .jsonl, .csv or .xlsx file to write.")
+    ] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Add the phrases that decided.")] = False,
+    threshold: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, help="A lower confidence is uncertain. Default: the model's."),
+    ] = None,
+    text_column: TextColumn = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+) -> None:
+    """Label texts. Prints a table on a terminal, and JSON Lines otherwise."""
+    from tingfeng.cli.stream import Stream
+    from tingfeng.files.columns import Layout
+    from tingfeng.files.writers import json_lines_writer, open_writer
+    from tingfeng.models.model import load
+
+    model = load(model_name)
+    to_terminal = output is None and sys.stdout.isatty()
+    stream = Stream(
+        file, Layout(text_column, None, sheet, encoding), None if to_terminal else "Classifying", text
+    )
+    judged = ((batch, model.classify(batch.texts, explain=explain, threshold=threshold)) for batch in stream)
+    if output:
+        with open_writer(output) as write:
+            for batch, results in judged:
+                write(batch.records, _columns(results, explain))
+        say(f"Wrote {output}", stderr=True)
+    elif to_terminal:
+        _show(judged, model.labels)
+    else:
+        write = json_lines_writer(sys.stdout.buffer)
+        with until_the_reader_leaves():
+            for batch, results in judged:
+                write(batch.records, _columns(results, explain))
+    stream.fail_if_rows_were_unreadable()
+
+
+def _columns(results: "Results", explain: bool) -> "Columns":
+    import msgspec
+
+    columns: Columns = {
+        "status": results.statuses,
+        "label": results.labels,
+        "confidence": results.confidences.tolist(),
+        "stage": results.stages,
+        "model": [results.model] * len(results),
+    }
+    if explain:
+        columns["evidence"] = msgspec.to_builtins(results.evidence or [None] * len(results))
+    return columns
+
+
+def _show(judged: Iterable[tuple["Batch", "Results"]], labels: tuple[str, ...]) -> None:
+    from tingfeng.cli.result_lines import ResultLines
+
+    lines = None
+    for batch, results in judged:
+        lines = lines or ResultLines(labels)
+        lines.print(batch.texts, results)

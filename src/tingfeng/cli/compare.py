@@ -1,0 +1,110 @@
+"""`tingfeng compare`: what would change if one model replaced another."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tingfeng.cli.options import Encoding, LabelColumn, LabelMapOption, Sheet, TextColumn, parse_label_map
+from tingfeng.cli.terminal import console, plain_table, printable, say
+from tingfeng.errors import TingfengError
+
+if TYPE_CHECKING:
+    from tingfeng.models.model import Model
+    from tingfeng.trainer.comparison import Comparison
+
+_FLIPS_LISTED = 15
+
+
+def compare(
+    old_name: Annotated[str, typer.Argument(metavar="OLD", help="The model in use.")],
+    new_name: Annotated[str, typer.Argument(metavar="NEW", help="The model that would replace it.")],
+    data: Annotated[Path, typer.Argument(metavar="DATA", help="Messages that neither was trained on.")],
+    require_gain: Annotated[
+        bool, typer.Option("--require-gain", help="Also fail unless NEW is better beyond chance.")
+    ] = False,
+    max_flips: Annotated[
+        float, typer.Option(min=0, max=1, metavar="SHARE", help="Also fail if more of the labels change.")
+    ] = 1.0,
+    text_column: TextColumn = None,
+    label_column: LabelColumn = None,
+    label_map: LabelMapOption = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+) -> None:
+    """Show which labels flip between two models. Exits with 1 if NEW is worse beyond chance."""
+    from tingfeng.cli.data import read_file, resolver_for, to_examples
+    from tingfeng.cli.stream import report_reading
+    from tingfeng.files.columns import Layout
+    from tingfeng.models.model import load
+    from tingfeng.trainer.comparison import compare_answers
+    from tingfeng.trainer.labels import labels_for_model
+
+    old, new = load(old_name), load(new_name)
+    if old.task != new.task:
+        raise TingfengError(
+            f"{old_name} labels {old.task} and {new_name} {new.task}. Compare like with like."
+        )
+    file = read_file(data, Layout(text_column, label_column, sheet, encoding, new.task, require_gain))
+    if not any(file.texts):
+        raise TingfengError(f"{data} has no texts to compare the models on.")
+    # Retraining may have settled on another spelling of a label, which is no flip.
+    renamed = labels_for_model(old.labels, new.task, {}, new.labels)
+    before = [label and renamed[label] for label in old.classify(file.texts).labels]
+    after = new.classify(file.texts).labels
+
+    comparison = None
+    if any(file.labels) or require_gain:
+        examples = to_examples([file], resolver_for(new, parse_label_map(label_map))).examples
+        answers = ([labels[row] for row in examples.rows] for labels in (before, after))
+        comparison = compare_answers(examples.labels, *answers)
+    else:
+        report_reading(file.table, len(file.texts))
+    flipped = _print_flips(old, new, file.texts, before, after)
+    if comparison:
+        _print_verdict(comparison)
+    else:
+        say("The data has no labels, so it cannot tell which model is better.")
+
+    if comparison and (comparison.is_worse or (require_gain and not comparison.is_better)):
+        raise typer.Exit(1)
+    if flipped > max_flips:
+        say(f"More labels flip than --max-flips {max_flips} allows.", "red")
+        raise typer.Exit(1)
+
+
+def _print_flips(
+    old: "Model", new: "Model", texts: Sequence[str | None], before: list[str | None], after: list[str | None]
+) -> float:
+    """Returns the share of the texts whose label flips."""
+    rows = [row for row in range(len(texts)) if before[row] != after[row]]
+    flips = Counter((before[row], after[row]) for row in rows)
+    example = {(before[row], after[row]): texts[row] or "" for row in reversed(rows)}
+    share = len(rows) / len(texts)
+    say(f"{old.name} → {new.name}: {len(rows):,} of {len(texts):,} labels flip ({share:.1%})", "bold")
+    if flips:
+        table = plain_table("old", "new", "rows", "for example", numbers=("rows",))
+        for flip, count in flips.most_common(_FLIPS_LISTED):
+            table.add_row(
+                *(printable(label or "-") for label in flip), f"{count:,}", printable(example[flip][:60])
+            )
+        console().print(table)
+    if len(flips) > _FLIPS_LISTED:
+        say(f"  and {len(flips) - _FLIPS_LISTED:,} rarer kinds of flip")
+    return share
+
+
+def _print_verdict(comparison: "Comparison") -> None:
+    say(
+        f"Accuracy on {comparison.rows:,} labelled rows: {comparison.old_accuracy:.1%} → "
+        f"{comparison.new_accuracy:.1%}. NEW mends {comparison.mended:,} and breaks {comparison.broken:,}."
+    )
+    if comparison.is_better:
+        verdict, style = "NEW is better beyond chance", "bold green"
+    elif comparison.is_worse:
+        verdict, style = "NEW is worse beyond chance", "bold red"
+    else:
+        verdict, style = "The difference could be chance", "bold"
+    say(f"{verdict} (McNemar's test, p = {comparison.p_value:.2g}).", style)

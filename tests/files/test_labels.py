@@ -1,0 +1,111 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from tingfeng.errors import TingfengError
+from tingfeng.trainer.comparison import compare_answers
+from tingfeng.trainer.data_check import check_data, fingerprint
+from tingfeng.trainer.examples import prepare
+from tingfeng.trainer.labels import canonical_labels, labels_for_model
+
+POSITIVE, NEGATIVE, NEUTRAL = "positive", "negative", "neutral"
+
+
+@pytest.mark.parametrize(
+    "meanings",
+    [
+        {" POS": POSITIVE, "好评": POSITIVE, "负面": NEGATIVE, "中性": NEUTRAL, "objective": NEUTRAL},
+        {"1": POSITIVE, "1.0": POSITIVE, "１": POSITIVE, "1e+00": POSITIVE, "0": NEGATIVE},
+        {"+1": POSITIVE, "0.0": NEUTRAL, "−1": NEGATIVE},
+        {"1": POSITIVE, "-1": NEGATIVE, "Subjective": "subjective"},
+    ],
+)
+def test_usual_sentiment_spellings(meanings):
+    assert canonical_labels(meanings, "sentiment") == meanings
+
+
+@pytest.mark.parametrize("labels", ["12345", "12", "012", "04", ["True", "False"], ["pos", "surprise"]])
+def test_anything_ambiguous_asks_for_a_map(labels):
+    with pytest.raises(TingfengError, match="--label-map"):
+        canonical_labels(labels, "sentiment")
+
+
+def test_a_map_settles_stars_and_can_leave_rows_out():
+    examples = prepare(list("abc"), [1.0, 3.0, 5.0], "sentiment", {1: "neg", 3: None, "5": "好评"})
+    assert (examples.labels, examples.dropped) == ([NEGATIVE, POSITIVE], {"left out by the label map": [1]})
+    assert labels_for_model("135", "sentiment", examples.spellings) == {"1": NEGATIVE, "3": "", "5": POSITIVE}
+
+
+def test_a_partial_map_of_stars_does_not_make_one_star_positive():
+    with pytest.raises(TingfengError, match="'1'"):
+        canonical_labels("15", "sentiment", {"5": POSITIVE})
+
+
+def test_an_intent_takes_its_commonest_spelling():
+    labels = ["Lost card", "Lost card", " lost  CARD", "2.0", "1.1", "1.10", "stolen", "null"]
+    found = canonical_labels(labels, "intent", {"stolen": "Lost card"})
+    assert [found[label] for label in labels] == [*["Lost card"] * 3, "2", "1.1", "1.10", "Lost card", "null"]
+
+
+def test_zero_keeps_the_meaning_it_had_in_training():
+    spellings = canonical_labels([1, 0, -1], "sentiment")
+    assert labels_for_model(["1", "0.0"], "sentiment", spellings) == {"1": POSITIVE, "0.0": NEUTRAL}
+
+
+@pytest.mark.parametrize(
+    ("spellings", "labels"),
+    [({"0": NEGATIVE, "1": POSITIVE}, [1, 0, -1]), ({"1": NEGATIVE, "5": POSITIVE}, [1, 0])],
+)
+def test_test_data_on_another_scale_asks_for_a_map(spellings, labels):
+    with pytest.raises(TingfengError, match="'0', '1'"):
+        labels_for_model(labels, "sentiment", spellings)
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        list,
+        lambda values: np.array(values, dtype=object),
+        pd.Series,
+        lambda values: pd.Series(values).convert_dtypes(),
+    ],
+)
+def test_lists_arrays_and_pandas_columns_with_missing_values(column):
+    examples = prepare(column(["good", None, "NA", " ", "so-so"]), column([1, 1, 0, 0, None]), "sentiment")
+    assert (examples.texts, examples.labels) == (["good", "NA"], [POSITIVE, NEGATIVE])
+    assert examples.dropped == {"no text": [1, 3], "no label": [4]}
+
+
+@pytest.mark.parametrize(
+    ("texts", "labels", "message"),
+    [
+        ("ab", ["x", "y"], "one list"),
+        (pd.DataFrame({"text": ["a"]}), ["x"], "one list"),
+        (["a"], ["x", "y"], "1 texts but 2 labels"),
+        (["a", "b"], ["x", ["x", "y"]], "index 1"),
+        (["a", "b"], ["x", "X"], "at least two labels"),
+        ([], [], "No row"),
+    ],
+)
+def test_unusable_input_is_refused(texts, labels, message):
+    with pytest.raises(TingfengError, match=message):
+        prepare(texts, labels, "intent")
+
+
+def test_a_fingerprint_ignores_punctuation_but_tells_emoji_apart():
+    assert fingerprint("Ｖery good， 很好！") == fingerprint("very good很好")
+    assert fingerprint("👍") != fingerprint("👎")
+
+
+def test_the_data_check():
+    texts = ["Good!", "good", "bad", "BAD", *(f"fine {number}" for number in range(8))]
+    check = check_data(prepare(texts, ["a", "a", "a", "b", *"a" * 8], "intent"), ["Fine, 0."])
+    assert (check.label_counts, check.rare_labels) == ({"a": 11, "b": 1}, ["b"])
+    assert (check.duplicates, check.conflicts, check.in_test) == ([1], [[2, 3]], [4])
+
+
+def test_mcnemars_test_on_a_worked_example():
+    comparison = compare_answers("a" * 12, "b" * 9 + "aaa", "a" * 9 + "baa")
+    assert comparison.p_value == pytest.approx(2 * (1 + 10) / 2**10)
+    assert (comparison.is_better, comparison.old_accuracy) == (True, 0.25)
+    assert compare_answers("ab", "ab", "ab").p_value == 1
