@@ -4,6 +4,12 @@ import sys
 
 import typer
 
+from tingfeng.cli.classify import classify
+from tingfeng.cli.compare import compare
+from tingfeng.cli.review import review
+from tingfeng.cli.send import send
+from tingfeng.cli.tail import tail
+from tingfeng.cli.train import train
 from tingfeng.errors import TingfengError
 
 app = typer.Typer(
@@ -13,6 +19,12 @@ app = typer.Typer(
     # Tracebacks with local variables would print message text and passwords.
     pretty_exceptions_enable=False,
 )
+app.command(rich_help_panel="Kafka")(send)
+app.command(rich_help_panel="Kafka")(tail)
+app.command(rich_help_panel="Files and models")(classify)
+app.command(rich_help_panel="Files and models")(train)
+app.command(rich_help_panel="Files and models")(review)
+app.command(rich_help_panel="Files and models")(compare)
 
 
 def main() -> None:
