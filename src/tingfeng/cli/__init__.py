@@ -4,9 +4,13 @@ import sys
 
 import typer
 
+from tingfeng.cli import dead_letters
+from tingfeng.cli.audit import audit
+from tingfeng.cli.check import check
 from tingfeng.cli.classify import classify
 from tingfeng.cli.compare import compare
 from tingfeng.cli.review import review
+from tingfeng.cli.run import run
 from tingfeng.cli.send import send
 from tingfeng.cli.tail import tail
 from tingfeng.cli.train import train
@@ -19,6 +23,10 @@ app = typer.Typer(
     # Tracebacks with local variables would print message text and passwords.
     pretty_exceptions_enable=False,
 )
+app.command(rich_help_panel="Kafka")(run)
+app.command(rich_help_panel="Kafka")(check)
+app.command(rich_help_panel="Kafka")(audit)
+app.add_typer(dead_letters.app, name="dead-letters", rich_help_panel="Kafka")
 app.command(rich_help_panel="Kafka")(send)
 app.command(rich_help_panel="Kafka")(tail)
 app.command(rich_help_panel="Files and models")(classify)

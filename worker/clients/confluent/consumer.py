@@ -1,0 +1,161 @@
+"""`Consumer` on confluent-kafka."""
+
+from collections.abc import Callable, Collection, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, cast
+
+import confluent_kafka
+from confluent_kafka import KafkaError, TopicPartition
+
+from tingfeng.worker import faults
+from tingfeng.worker.clients import shared
+from tingfeng.worker.clients.confluent.errors import translate, translated
+from tingfeng.worker.clients.confluent.settings import SIZE_OPTION, build
+from tingfeng.worker.clients.interface import Listener, Offsets, Partition
+from tingfeng.worker.config.kafka import KafkaConfig
+from tingfeng.worker.records import Batch
+
+# The stubs allow None and str in places where a fetched record never has them.
+Message: Any = confluent_kafka.Message
+
+
+class ConfluentConsumer:
+    def __init__(self, kafka: KafkaConfig) -> None:
+        tuning = {
+            "session.timeout.ms": shared.SESSION_TIMEOUT_MS,
+            "heartbeat.interval.ms": shared.HEARTBEAT_MS,
+            "check.crcs": True,
+            "fetch.max.bytes": max(shared.FETCH_BYTES, int(kafka.options.get(SIZE_OPTION, 0))),
+            "fetch.wait.max.ms": 100,
+            "queued.min.messages": 20_000,
+            "queued.max.messages.kbytes": 16_384,
+            "fetch.queue.backoff.ms": 10,  # The default idles for a second each time the queue fills.
+        }
+        fixed = {
+            "group.id": kafka.group,
+            "enable.auto.commit": False,
+            "auto.offset.reset": "earliest",
+            "isolation.level": "read_committed",
+            "partition.assignment.strategy": "cooperative-sticky",
+            "on_commit": _report_commit,
+        }
+        self._consumer = build(confluent_kafka.Consumer, kafka, tuning, fixed)
+        self._group = kafka.group
+        self._member: str | None = None
+        self._closing = False
+        self._failure: Exception | None = None
+
+    def subscribe(self, topics: Sequence[str], listener: Listener) -> None:
+        def assigned(partitions: list[Partition]) -> None:
+            self._member = self._consumer.memberid()
+            listener.assigned(partitions)
+
+        def revoked(partitions: list[Partition]) -> None:
+            offsets = listener.revoked(partitions)
+            try:
+                self.commit(offsets, wait=True)
+            except faults.PassingFault as fault:
+                shared.commit_failed(fault)
+
+        def lost(_: list[Partition]) -> None:
+            raise faults.evicted()
+
+        self._consumer.subscribe(list(topics), *map(self._callback, (assigned, revoked, lost)))
+
+    def _callback(self, handle: Callable[[list[Partition]], None]) -> Callable[..., None]:
+        """Keep what `handle` raises for `poll`, so that librdkafka can finish the rebalance."""
+
+        def callback(_: object, partitions: list[TopicPartition]) -> None:
+            if self._closing or self._failure:
+                return
+            try:
+                handle([Partition(each.topic, each.partition) for each in partitions])
+            except Exception as error:
+                self._failure = error
+
+        return callback
+
+    def assign(self, offsets: Offsets) -> None:
+        self._consumer.assign(to_library(offsets))
+
+    def poll(self, limit: int, timeout: float) -> list[Batch]:
+        with translated("read"):
+            # `consume` waits until it has all it was asked for, so wait for one record only.
+            messages = self._consumer.consume(limit, 0)
+            if not messages and timeout:
+                messages = self._consumer.consume(1, timeout)
+        if self._failure:
+            raise self._failure
+        if any(map(Message.error, messages)):
+            messages = [message for message in messages if self._is_record(message)]
+        if len(set(map(Message.topic, messages))) == 1:
+            return [_batch(messages)]
+        messages.sort(key=Message.topic)
+        return [_batch(list(run)) for _, run in groupby(messages, Message.topic)]
+
+    def _is_record(self, message: Any) -> bool:
+        error = message.error()
+        if error is None:
+            return True
+        if error.code() == KafkaError.UNKNOWN_TOPIC_OR_PART:
+            return False  # Reading starts when the topic appears.
+        topic = message.topic()
+        raise translate(error, f"read topic {topic!r}" if topic else f"read in group {self._group!r}")
+
+    def joined(self) -> bool:
+        return self._member is not None
+
+    def positions(self, partitions: Collection[Partition]) -> Offsets:
+        return from_library(self._consumer.position([TopicPartition(*each) for each in partitions]))
+
+    def pause(self, partitions: Collection[Partition]) -> None:
+        self._consumer.pause([TopicPartition(*each) for each in partitions])
+
+    def commit(self, offsets: Offsets, *, wait: bool) -> None:
+        if not offsets:
+            return
+        action = f"commit offsets for group {self._group!r}"
+        with translated(action):
+            if not wait:
+                self._consumer.commit(offsets=to_library(offsets))
+                return
+            for outcome in self._consumer.commit(offsets=to_library(offsets), asynchronous=False):
+                if outcome.error:
+                    raise translate(outcome.error, action)
+
+    def group_metadata(self) -> object:
+        metadata = self._consumer.consumer_group_metadata()
+        # A dropped member's id is blanked, and the broker does not check a commit that has no id.
+        if self._member is not None and self._consumer.memberid() != self._member:
+            raise faults.evicted()
+        return metadata
+
+    def close(self) -> None:
+        self._closing = True
+        shared.tidy_up("leave the group", self._consumer.close)
+
+
+def to_library(offsets: Offsets) -> list[TopicPartition]:
+    return [TopicPartition(*partition, offset) for partition, offset in offsets.items()]
+
+
+def from_library(offsets: list[TopicPartition]) -> Offsets:
+    return {Partition(each.topic, each.partition): each.offset for each in offsets if each.offset >= 0}
+
+
+def _batch(messages: list[Any]) -> Batch:
+    return Batch(
+        topic=cast(str, messages[0].topic()),
+        partitions=list(map(Message.partition, messages)),
+        offsets=list(map(Message.offset, messages)),
+        timestamps=list(map(itemgetter(1), map(Message.timestamp, messages))),
+        keys=list(map(Message.key, messages)),
+        values=list(map(Message.value, messages)),
+        headers=list(map(Message.headers, messages)),
+    )
+
+
+def _report_commit(error: KafkaError | None, outcomes: list[TopicPartition]) -> None:
+    if error := error or next((outcome.error for outcome in outcomes if outcome.error), None):
+        shared.commit_failed(error.str())

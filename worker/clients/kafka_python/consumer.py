@@ -1,0 +1,143 @@
+"""`Consumer` on kafka-python."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from operator import attrgetter
+from typing import Any
+
+from kafka import KafkaConsumer, OffsetAndMetadata, TopicPartition
+from kafka.consumer.subscription_state import AsyncConsumerRebalanceListener
+from kafka.coordinator.assignors.cooperative_sticky import CooperativeStickyAssignor
+from kafka.errors import KafkaError
+
+from tingfeng.worker import faults
+from tingfeng.worker.clients import shared
+from tingfeng.worker.clients.interface import Listener, Offsets, Partition
+from tingfeng.worker.clients.kafka_python.errors import translated
+from tingfeng.worker.clients.kafka_python.settings import build
+from tingfeng.worker.config.kafka import KafkaConfig
+from tingfeng.worker.records import Batch
+
+_COLUMNS = [attrgetter(name) for name in ("partition", "offset", "timestamp", "key", "value", "headers")]
+
+
+class PythonConsumer:
+    def __init__(self, kafka: KafkaConfig) -> None:
+        tuning = {
+            "session_timeout_ms": shared.SESSION_TIMEOUT_MS,
+            "heartbeat_interval_ms": shared.HEARTBEAT_MS,
+            "fetch_max_bytes": shared.FETCH_BYTES,
+            "allow_auto_create_topics": False,
+        }
+        fixed = {
+            "group_id": kafka.group,
+            "enable_auto_commit": False,
+            "auto_offset_reset": "earliest",
+            "isolation_level": "read_committed",
+            "partition_assignment_strategy": [CooperativeStickyAssignor],
+            "default_offset_commit_callback": _report_commit,
+        }
+        self._consumer = build(KafkaConsumer, kafka, tuning, fixed)
+        self._kafka = kafka
+        self._member: str | None = None
+        self._rebalances: _Rebalances | None = None
+
+    def subscribe(self, topics: Sequence[str], listener: Listener) -> None:
+        self._rebalances = _Rebalances(self._consumer, listener)
+        self._consumer.subscribe(topics, listener=self._rebalances)
+
+    def assign(self, offsets: Offsets) -> None:
+        self._consumer.assign([TopicPartition(*partition) for partition in offsets])
+        for partition, offset in offsets.items():
+            self._consumer.seek(TopicPartition(*partition), offset)
+
+    def poll(self, limit: int, timeout: float) -> list[Batch]:
+        with translated(f"read in group {self._kafka.group!r}"):
+            fetched = self._consumer.poll(timeout * 1000, limit)
+        if self._rebalances:
+            if self._rebalances.failure:
+                raise self._rebalances.failure
+            self.group_metadata()
+        by_topic: dict[str, list[Any]] = defaultdict(list)
+        for partition, records in fetched.items():
+            by_topic[partition.topic] += records
+        return [
+            Batch(topic, *(list(map(column, records)) for column in _COLUMNS))
+            for topic, records in by_topic.items()
+        ]
+
+    def joined(self) -> bool:
+        return self._member is not None
+
+    def positions(self, partitions: Collection[Partition]) -> Offsets:
+        with translated("find where to read"):
+            found = {
+                each: self._consumer.position(TopicPartition(*each), timeout_ms=0) for each in partitions
+            }
+        return {partition: offset for partition, offset in found.items() if offset is not None}
+
+    def pause(self, partitions: Collection[Partition]) -> None:
+        self._consumer.pause(*(TopicPartition(*partition) for partition in partitions))
+
+    def commit(self, offsets: Offsets, *, wait: bool) -> None:
+        if not offsets:
+            return
+        with translated(f"commit offsets for group {self._kafka.group!r}"):
+            if wait:
+                self._consumer.commit(to_library(offsets), timeout_ms=self._kafka.timeout_ms)
+            else:
+                self._consumer.commit_async(to_library(offsets))
+
+    def group_metadata(self) -> object:
+        metadata = self._consumer.group_metadata()
+        if self._member is None and metadata.generation_id > 0:
+            self._member = metadata.member_id
+        # A member that is dropped in mid-rebalance joins again under a new id and keeps its stale positions.
+        if self._member not in (None, metadata.member_id):
+            raise faults.evicted()
+        return metadata
+
+    def close(self) -> None:
+        if self._rebalances:
+            self._rebalances.closing = True
+        shared.tidy_up("leave the group", lambda: self._consumer.close(False, shared.CLOSE_SECONDS * 1000))
+
+
+class _Rebalances(AsyncConsumerRebalanceListener):  # type: ignore[misc]
+    """Runs on the library's network thread, where a commit is awaited and an exception would be hidden."""
+
+    def __init__(self, consumer: Any, listener: Listener) -> None:
+        self._consumer = consumer
+        self._listener = listener
+        self.failure: Exception | None = None
+        self.closing = False
+
+    async def on_partitions_assigned(self, assigned: set[Any]) -> None:
+        try:
+            if not self.failure:
+                self._listener.assigned(sorted(map(Partition._make, assigned)))
+        except Exception as error:
+            self.failure = error
+
+    async def on_partitions_revoked(self, revoked: set[Any]) -> None:
+        if self.closing or self.failure:
+            return
+        try:
+            if offsets := self._listener.revoked(sorted(map(Partition._make, revoked))):
+                await self._consumer.commit_async(to_library(offsets))
+        except KafkaError:
+            pass  # The commit's callback reports it.
+        except Exception as error:
+            self.failure = error
+
+    async def on_partitions_lost(self, lost: set[Any]) -> None:
+        self.failure = faults.evicted()
+
+
+def to_library(offsets: Offsets) -> dict[Any, Any]:
+    return {TopicPartition(*each): OffsetAndMetadata(offset, "", -1) for each, offset in offsets.items()}
+
+
+def _report_commit(_: object, outcome: object) -> None:
+    if isinstance(outcome, Exception):
+        shared.commit_failed(outcome)

@@ -1,0 +1,1 @@
+"""The loop that reads, publishes and commits, written once for both clients."""

@@ -1,0 +1,57 @@
+"""How talking to Kafka fails. Any `TingfengError` but a `PassingFault` ends the worker without a commit."""
+
+from tingfeng.errors import TingfengError
+
+
+class PassingFault(TingfengError):
+    """Something that may mend by itself. The worker starts again from its committed offsets."""
+
+
+class TooLarge(PassingFault):
+    """The broker refused a write for its size."""
+
+    def __init__(self, topic: str) -> None:
+        super().__init__(f"topic {topic!r} refused a write as larger than its max.message.bytes")
+        self.topic = topic
+
+
+def evicted() -> PassingFault:
+    return PassingFault("the group dropped this worker and gave its partitions to others")
+
+
+def unacknowledged(topics: str, cause: str) -> PassingFault:
+    return PassingFault(f"writes to {topics} were not acknowledged ({cause}); no offset moved past them")
+
+
+def write_refused(topic: str, cause: str) -> TingfengError:
+    return TingfengError(
+        f"topic {topic!r} refuses writes ({cause}); no offset moved past them. "
+        "Check that the topic exists and accepts these records"
+    )
+
+
+def not_authorized(action: str, cause: str) -> TingfengError:
+    return TingfengError(
+        f"not authorized to {action} ({cause}). An ACL is missing; docs/configuration.md lists those needed"
+    )
+
+
+def unreachable(address: str, cause: str) -> PassingFault:
+    return PassingFault(
+        f"cannot reach Kafka at {address} ({cause}). "
+        "Check `kafka.bootstrap_servers`, and whether the listener needs [kafka.tls] or [kafka.sasl]"
+    )
+
+
+def login_refused(address: str, cause: str) -> TingfengError:
+    return TingfengError(
+        f"Kafka at {address} refused the login ({cause}). "
+        "Check the username, password and mechanism in [kafka.sasl]"
+    )
+
+
+def tls_failed(address: str, cause: str) -> TingfengError:
+    return TingfengError(
+        f"TLS with Kafka at {address} failed ({cause}). Check the certificates in [kafka.tls], "
+        "and that the broker's certificate names this host"
+    )

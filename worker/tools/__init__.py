@@ -1,0 +1,1 @@
+"""What an operator runs beside the worker: check, audit and the dead-letter commands."""
