@@ -18,6 +18,8 @@ def load_for(config: RouteConfig) -> Model:
                     f"which {config.model} does not have. Its labels are: {', '.join(model.labels)}."
                 )
     model.warm()
+    if config.explain:
+        model.classify(["很好", "ok"], explain=True)  # Evidence has kernels of its own.
     return model
 
 
