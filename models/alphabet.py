@@ -29,7 +29,8 @@ class Alphabet:
     @cached_property
     def table(self) -> Codes:
         """The kind above `KIND_SHIFT` and the folded code point below it, for one look-up a character."""
-        return (np.arange(SIZE) + self.shifts).astype(np.uint32) | self.kinds.astype(np.uint32) << KIND_SHIFT
+        entries = np.arange(SIZE) + self.shifts | self.kinds.astype(np.int64) << KIND_SHIFT
+        return entries.astype(np.uint32)
 
     def fold(self, text: str) -> str:
         """The text as the scanner sees it: one width, lower case, simplified, nothing invisible."""
@@ -38,4 +39,6 @@ class Alphabet:
     @cached_property
     def _translation(self) -> list[int | None]:
         codes = (self.table & CODE_MASK).tolist()
-        return [None if kind == INVISIBLE else code for code, kind in zip(codes, self.kinds.tolist(), strict=True)]
+        return [
+            None if kind == INVISIBLE else code for code, kind in zip(codes, self.kinds.tolist(), strict=True)
+        ]

@@ -7,7 +7,16 @@ ends in an INVISIBLE entry, which stops every loop.
 
 import numpy as np
 
-from tingfeng.models.alphabet import CODE_MASK, DIGIT, IDEOGRAPH, INVISIBLE, KIND_SHIFT, LETTER, LINE_BREAK, SPACE
+from tingfeng.models.alphabet import (
+    CODE_MASK,
+    DIGIT,
+    IDEOGRAPH,
+    INVISIBLE,
+    KIND_SHIFT,
+    LETTER,
+    LINE_BREAK,
+    SPACE,
+)
 from tingfeng.models.arrays import Codes
 from tingfeng.models.kernel import inline
 
@@ -16,7 +25,9 @@ LONGEST_MENTION = 20
 LONGEST_EMOTICON = 6
 
 APOSTROPHE, AT, CLOSE_BRACKET, COLON, DOT, HYPHEN, OPEN_BRACKET, UNDERSCORE = map(ord, "'@]:.-[_")
-_HTTP, _HTTPS, _WWW = (np.array([ord(letter) for letter in start]) for start in ("http://", "https://", "www."))
+_HTTP, _HTTPS, _WWW = (
+    np.array([ord(letter) for letter in start]) for start in ("http://", "https://", "www.")
+)
 
 
 @inline

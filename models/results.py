@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import chain, repeat
 from typing import Literal, overload
 
 import msgspec
@@ -78,6 +78,28 @@ class Results(Sequence[Result]):
     seconds: dict[str, float]
     """Time spent in each of scan, hmm, nb, parse and svm that ran."""
     evidence: Sequence[Evidence | None] | None = None
+
+    @staticmethod
+    def joined(parts: "Sequence[Results]") -> "Results":
+        """One model's results for consecutive batches, as one batch."""
+        first = parts[0]
+        if len(parts) == 1:
+            return first
+        seconds: dict[str, float] = {}
+        for part in parts:
+            for stage, spent in part.seconds.items():
+                seconds[stage] = seconds.get(stage, 0.0) + spent
+        return Results(
+            first.model,
+            first.label_names,
+            np.concatenate([part.status_codes for part in parts]),
+            np.concatenate([part.stage_codes for part in parts]),
+            np.concatenate([part.label_codes for part in parts]),
+            np.concatenate([part.confidences for part in parts]),
+            np.concatenate([part.unknown_shares for part in parts]),
+            seconds,
+            first.evidence and list(chain.from_iterable(part.evidence or () for part in parts)),
+        )
 
     @property
     def statuses(self) -> list[Status]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tingfeng.models.arrays import Ints, Weights
+from tingfeng.models.arrays import Floats, Ints, Weights
 from tingfeng.models.kernel import kernel
 from tingfeng.models.units import Units
 from tingfeng.models.vocabulary import Matches, Vocabulary
@@ -53,3 +53,17 @@ def count(offsets: Ints, features: Ints, bounds: Ints, width: int) -> Counts:
                 total = np.uint32(total + new)
         new_offsets[row + 1], sizes[row] = total, bounds[row, 1] - bounds[row, 0]
     return Counts(new_offsets, distinct[:total], values[:total], sizes)
+
+
+@kernel
+def share_out(amounts: Floats, counts: Counts, offsets: Ints, features: Ints, width: int) -> Floats:
+    """The reverse of `count`: divide each entry's amount equally among the occurrences counted into it."""
+    shares, share_of_feature = np.zeros(len(features)), np.empty(width)
+    for row in range(len(counts.sizes)):
+        for entry in range(counts.offsets[row], counts.offsets[row + 1]):
+            if counts.features[entry] < width:
+                share_of_feature[counts.features[entry]] = amounts[entry] / counts.values[entry]
+        for index in range(offsets[row], offsets[row + 1]):
+            if 0 <= features[index] < width:
+                shares[index] = share_of_feature[features[index]]
+    return shares

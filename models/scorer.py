@@ -1,12 +1,12 @@
 """The one serving form of every linear classifier: count transform, norm, weights and bias."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from math import log, sqrt
 
 import numpy as np
 
-from tingfeng.models.arrays import Floats, Rows, Weights
+from tingfeng.models.arrays import Floats, Ints, Rows, Weights
 from tingfeng.models.kernel import inline, kernel
 from tingfeng.models.scan import Counts
 
@@ -39,12 +39,13 @@ class Scorer:
     """score(class) = Σ transform(count) · weights[feature, class] / norm + bias[class].
 
     The L1 and L2 norms are those of transform(count) · scales[feature]. `weights` includes the scales.
+    Features past the last row of `weights` are ignored, which lets scorers share a larger vocabulary.
     """
 
     transform: int
     norm: int
     scales: Weights
-    """(features,), or empty when the norm does not use it."""
+    """(features,)."""
     weights: Weights
     """(features, classes)."""
     bias: Floats
@@ -53,10 +54,24 @@ class Scorer:
         """(len(rows), classes)."""
         return _score(counts, rows, self.transform, self.norm, self.scales, self.weights, self.bias)
 
-    def leads(self, counts: Counts, rows: Rows, winners: Rows, losers: Rows) -> Floats:
-        """For each entry of `counts`, what it adds to its row's winning score less its losing one."""
-        values = feature_values(counts, rows, self.transform, self.norm, self.scales)
-        return _leads(counts, rows, values, self.weights, winners, losers)
+    def taking(self, features: Ints) -> "Scorer":
+        """A scorer whose feature `f` is this one's `features[f]`, or counts as nothing where it has none."""
+        known = (features >= 0) & (features < len(self.weights))
+        rows = np.where(known, features, 0)
+        scales, weights = (
+            np.where(known, self.scales[rows], 0),
+            np.where(known[:, None], self.weights[rows], 0),
+        )
+        return replace(self, scales=scales, weights=weights)
+
+    def add_leads(
+        self, leads: Floats, counts: Counts, rows: Rows, winners: Ints, losers: Ints, shares: Floats
+    ) -> None:
+        """Add to `leads`, for each entry of `counts` in the given rows, that row's share of what the entry
+        gives the winner's score over the loser's. `winners` and `losers` cover all rows."""
+        _add_leads(
+            leads, counts, rows, self.transform, self.norm, self.scales, self.weights, winners, losers, shares
+        )
 
 
 @inline
@@ -67,6 +82,12 @@ def _transformed(count: float, transform: int) -> float:
 
 
 @inline
+def _entry(feature: int, count: float, transform: int, width: int) -> tuple[float, np.uint32]:
+    """A value and a row of weights. A feature past the last row counts as nothing, without a branch."""
+    return _transformed(count, transform) * (feature < width), np.uint32(min(feature, width - 1))
+
+
+@inline
 def _divisor(counts: Counts, row: int, transform: int, norm: int, scales: Weights) -> float:
     if norm == _NONE:
         return 1.0
@@ -74,19 +95,22 @@ def _divisor(counts: Counts, row: int, transform: int, norm: int, scales: Weight
     if norm in (_L1, _L2):
         total = 0.0
         for entry in range(np.uint32(counts.offsets[row]), np.uint32(counts.offsets[row + 1])):
-            value = _transformed(counts.values[entry], transform) * scales[np.uint32(counts.features[entry])]
+            value, feature = _entry(counts.features[entry], counts.values[entry], transform, len(scales))
+            value *= scales[feature]
             total += value * value if norm == _L2 else abs(value)
     return 1.0 if total == 0 else sqrt(total) if norm == _L2 else total
 
 
 @kernel
-def feature_values(counts: Counts, rows: Rows, transform: int, norm: int, scales: Weights) -> Floats:
-    """transform(count) / norm for each entry of `counts` in the given rows, and 0 for the others."""
-    values = np.zeros(len(counts.values))
-    for row in rows:
+def feature_values(counts: Counts, transform: int, norm: int, scales: Weights) -> Floats:
+    """transform(count) · scale / norm for each entry of `counts`: what a classifier is fitted on."""
+    values = np.empty(len(counts.values))
+    for row in range(len(counts.sizes)):
         divisor = _divisor(counts, row, transform, norm, scales)
         for entry in range(counts.offsets[row], counts.offsets[row + 1]):
-            values[entry] = _transformed(counts.values[entry], transform) / divisor
+            values[entry] = (
+                _transformed(counts.values[entry], transform) * scales[counts.features[entry]] / divisor
+            )
     return values
 
 
@@ -102,13 +126,13 @@ def _score(
         if classes == 2:  # Sums held in registers are several times faster than a loop over two classes.
             first = second = 0.0
             for entry in entries:
-                value, feature = _transformed(values[entry], transform), np.uint32(features[entry])
+                value, feature = _entry(features[entry], values[entry], transform, len(weights))
                 first += value * weights[feature, 0]
                 second += value * weights[feature, 1]
             scores[index, 0], scores[index, 1] = first, second
         else:
             for entry in entries:
-                value, feature = _transformed(values[entry], transform), np.uint32(features[entry])
+                value, feature = _entry(features[entry], values[entry], transform, len(weights))
                 for label in range(classes):
                     scores[index, label] += value * weights[feature, label]
         share = 1 / _divisor(counts, row, transform, norm, scales)
@@ -118,9 +142,24 @@ def _score(
 
 
 @kernel
-def _leads(counts: Counts, rows: Rows, values: Floats, weights: Weights, winners: Rows, losers: Rows) -> Floats:
+def _add_leads(
+    leads: Floats,
+    counts: Counts,
+    rows: Rows,
+    transform: int,
+    norm: int,
+    scales: Weights,
+    weights: Weights,
+    winners: Ints,
+    losers: Ints,
+    shares: Floats,
+) -> None:
     for index, row in enumerate(rows):
-        for entry in range(counts.offsets[row], counts.offsets[row + 1]):
-            feature = counts.features[entry]
-            values[entry] *= np.float64(weights[feature, winners[index]]) - weights[feature, losers[index]]
-    return values
+        share, winner, loser = (
+            shares[index] / _divisor(counts, row, transform, norm, scales),
+            winners[row],
+            losers[row],
+        )
+        for entry in range(np.uint32(counts.offsets[row]), np.uint32(counts.offsets[row + 1])):
+            value, feature = _entry(counts.features[entry], counts.values[entry], transform, len(weights))
+            leads[entry] += share * value * (np.float64(weights[feature, winner]) - weights[feature, loser])

@@ -28,7 +28,7 @@ from tingfeng.models.kernel import inline, kernel
 from tingfeng.models.keys import LONG_NUMBER, START, STEM, extend
 from tingfeng.models.lexing import code_at, kind_at
 
-STEM_LETTERS = 4
+STEM_LETTERS = (3, 5)
 
 
 class Units(NamedTuple):
@@ -37,7 +37,7 @@ class Units(NamedTuple):
     bounds: Ints
     keys: Keys
     stems: Keys
-    """The key of a word's first letters, which `charge` shares with `charged`. Set for LETTER units only."""
+    """(units, 2), for LETTER units: keys of the first letters, which `charge` shares with `charged`."""
     kinds: Bytes
     spans: Ints
     """(units, 2): start and end in the unit's own text, in code points."""
@@ -53,7 +53,7 @@ def split_units(texts: Sequence[str], alphabet: Alphabet, *, literal: bool = Fal
 @kernel
 def _split_units(codes: Codes, lengths: Ints, table: Codes, literal: bool) -> Units:
     bounds = np.empty((len(lengths), 2), np.int32)
-    keys, stems = np.empty(len(codes), np.uint64), np.empty(len(codes), np.uint64)
+    keys, stems = np.empty(len(codes), np.uint64), np.empty((len(codes), len(STEM_LETTERS)), np.uint64)
     kinds, ends_sentence = np.empty(len(codes), np.uint8), np.empty(len(codes), np.bool_)
     spans = np.empty((len(codes), 2), np.int32)
     text, places = np.empty(len(codes) + 1, np.uint32), np.empty(len(codes) + 1, np.int32)
@@ -73,12 +73,17 @@ def _split_units(codes: Codes, lengths: Ints, table: Codes, literal: bool) -> Un
                     kind = SPACE
                 elif kind == LETTER:
                     end = lexing.word_end(text, position)
-                    stems[count] = _key(text, position, min(end, position + STEM_LETTERS), STEM)
+                    for stem, letters in enumerate(STEM_LETTERS):
+                        stems[count, stem] = _key(
+                            text, position, min(end, position + letters), extend(STEM, letters)
+                        )
                 elif kind == DIGIT:
                     end = lexing.number_end(text, position)
                 elif code == lexing.AT and not literal and lexing.mention_end(text, position) > position:
                     kind, end = SPACE, lexing.mention_end(text, position)
-                elif code == lexing.OPEN_BRACKET and not literal and lexing.emoticon_end(text, position) > end:
+                elif (
+                    code == lexing.OPEN_BRACKET and not literal and lexing.emoticon_end(text, position) > end
+                ):
                     kind, end = EMOJI, lexing.emoticon_end(text, position)
                 elif code == lexing.DOT and kind_at(text, end) <= LINE_BREAK:
                     kind = STOP

@@ -1,6 +1,6 @@
 """The scanner's second half: units to the terms that a model knows. A term is a run of units."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ class Matches(NamedTuple):
     """The index in `Units` of the term's first unit."""
     lengths: Bytes
     unknown_shares: Weights
-    """For each row, the share of its units and unit pairs that are not in the vocabulary."""
+    """For each row, the share of its units and unit pairs that are not core terms."""
     recognised: Flags
     """For each row, whether it holds anything known beyond punctuation and numbers."""
 
@@ -45,15 +45,23 @@ class Vocabulary:
     keys: Keys
     continues: Flags
     size: int
+    core: int
+    """The first `core` terms are the classifier's. Only the gate knows the others."""
     longest: int
     """The most units in a term."""
 
     def match(self, units: Units) -> Matches:
-        return _match(units.bounds, units.keys, units.stems, units.kinds, self._table, self.longest)
+        return _match(
+            units.bounds, units.keys, units.stems, units.kinds, self._table, self.core, self.longest
+        )
 
     def find(self, keys: Keys) -> Ints:
         """The term number of each key, or -1."""
         return _find(keys, self._table)
+
+    @property
+    def terms(self) -> Keys:
+        return self.keys[: self.size]
 
     @cached_property
     def _table(self) -> Keys:
@@ -84,7 +92,15 @@ def vocabulary_of(terms: Units) -> Vocabulary:
 def vocabulary_from_keys(terms: Keys, beginnings: Keys, longest: int) -> Vocabulary:
     """`beginnings` must hold the key of every proper prefix of every term."""
     keys = np.concatenate([terms, np.setdiff1d(beginnings, terms)])
-    return Vocabulary(keys, np.isin(keys, beginnings), len(terms), longest)
+    return Vocabulary(keys, np.isin(keys, beginnings), len(terms), len(terms), longest)
+
+
+def merge(first: Vocabulary, second: Vocabulary) -> Vocabulary:
+    """The terms of `first` with their numbers unchanged, then those that only `second` has."""
+    terms = np.concatenate([first.terms, second.terms[first.find(second.terms) < 0]])
+    beginnings = np.concatenate([first.keys[first.continues], second.keys[second.continues]])
+    merged = vocabulary_from_keys(terms, beginnings, max(first.longest, second.longest))
+    return replace(merged, core=first.core)
 
 
 @kernel
@@ -138,12 +154,14 @@ def _find(keys: Keys, table: Keys) -> Ints:
 
 
 @kernel
-def _match(bounds: Ints, keys: Keys, stems: Keys, kinds: Bytes, table: Keys, longest: int) -> Matches:
+def _match(
+    bounds: Ints, keys: Keys, stems: Keys, kinds: Bytes, table: Keys, core: int, longest: int
+) -> Matches:
     total = widest = 0
     for row in range(len(bounds)):
         total += bounds[row, 1] - bounds[row, 0]
         widest = max(widest, bounds[row, 1] - bounds[row, 0])
-    room = total * (longest + 1) + 1
+    room = total * (longest + stems.shape[1]) + 1
     terms, firsts, lengths = np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.uint8)
     offsets = np.zeros(len(bounds) + 1, np.int32)
     unknown_shares, recognised = np.empty(len(bounds), np.float32), np.empty(len(bounds), np.bool_)
@@ -155,8 +173,9 @@ def _match(bounds: Ints, keys: Keys, stems: Keys, kinds: Bytes, table: Keys, lon
         for unit in range(start, end):
             open_firsts[unit - start], open_keys[unit - start] = unit, START
             if kinds[unit] == LETTER:
-                terms[count], firsts[count], lengths[count] = _term(stems[unit], table), unit, 1
-                count += np.uint32(terms[count] >= 0)
+                for stem in range(stems.shape[1]):
+                    terms[count], firsts[count], lengths[count] = _term(stems[unit, stem], table), unit, 1
+                    count += np.uint32(terms[count] >= 0)
         opened, length, known, meaningful = end - start, np.uint32(0), 0, False
         # All runs grow by one unit a round. The look-ups of a round do not depend on each other and
         # nothing branches on them, so their cache misses overlap.
@@ -169,10 +188,11 @@ def _match(bounds: Ints, keys: Keys, stems: Keys, kinds: Bytes, table: Keys, lon
             for run in range(opened):
                 first, key = open_firsts[run], open_keys[run]
                 entry = _probe(key, entries[run], table)
-                terms[count], firsts[count], lengths[count] = np.int64(entry & _TERM_MASK) - 1, first, length
-                found = entry & _TERM_MASK != 0
+                term = np.int64(entry & _TERM_MASK) - 1
+                terms[count], firsts[count], lengths[count] = term, first, length
+                found = term >= 0
                 count += np.uint32(found)
-                known += (entry != 0) & (length <= 2)
+                known += int(found & (term < core) & (length <= 2))
                 meaningful |= found & (kinds[first] >= IDEOGRAPH)
                 open_firsts[kept], open_keys[kept] = first, key
                 kept += np.uint32((entry & _CONTINUES != 0) & (first + length < end) & (length < longest))

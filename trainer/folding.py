@@ -59,5 +59,9 @@ def _kind(character: str) -> int:
     if category == "Nd":
         return alphabet.DIGIT
     if category[0] == "L" or category == "Nl":
-        return alphabet.IDEOGRAPH if unicodedata.name(character, "").startswith(_WIDE_SCRIPTS) else alphabet.LETTER
+        return (
+            alphabet.IDEOGRAPH
+            if unicodedata.name(character, "").startswith(_WIDE_SCRIPTS)
+            else alphabet.LETTER
+        )
     return alphabet.PUNCTUATION

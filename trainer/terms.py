@@ -1,7 +1,7 @@
 """Proposing the terms that a model might learn: unit n-grams, word stems and jieba's words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
@@ -39,13 +39,12 @@ class Terms:
 
     def joined(self, other: "Terms") -> "Terms":
         """These terms, followed by those that only `other` has."""
-        new = np.unique(other.keys, return_index=True)[1]
-        new = np.sort(new[~np.isin(other.keys[new], self.keys)])
-        return Terms(
-            np.concatenate([self.keys, other.keys[new]]),
-            np.concatenate([self.parents, other.parents[new]]),
-            np.concatenate([self.lengths, other.lengths[new]]),
-        )
+        return _distinct(*map(np.concatenate, zip(astuple(self), astuple(other), strict=True)))
+
+
+def _distinct(keys: Keys, parents: Keys, lengths: Bytes) -> Terms:
+    firsts = np.sort(np.unique(keys, return_index=True)[1])
+    return Terms(keys[firsts], parents[firsts], lengths[firsts])
 
 
 def ngrams(units: Units, longest: int, least: int) -> Terms:
@@ -60,7 +59,9 @@ def ngrams(units: Units, longest: int, least: int) -> Terms:
         kept = occurrences >= (least if length > 1 else 1)
         if kept.sum() > MOST_NGRAMS:
             kept = occurrences > np.sort(occurrences)[-MOST_NGRAMS]
-        levels.append((keys[kept], runs[example[kept]], np.full(kept.sum(), length, np.uint8), occurrences[kept]))
+        levels.append(
+            (keys[kept], runs[example[kept]], np.full(kept.sum(), length, np.uint8), occurrences[kept])
+        )
         # A run cannot be more frequent than its beginning, so only the kept ones grow.
         growing = kept[which] & (room[firsts] > length)
         firsts, runs = firsts[growing], longer[growing]
@@ -70,19 +71,19 @@ def ngrams(units: Units, longest: int, least: int) -> Terms:
 
 
 def spelled(words: Sequence[str], alphabet: Alphabet) -> tuple[Terms, Keys]:
-    """The terms that make up the given words, and each word's key. A word that can't be a term has none."""
+    """The terms that make up the given words, and each word's key. An overlong word makes no term."""
     units = split_units(words, alphabet)
     whole, partial = term_keys(units)
     sizes = units.bounds[:, 1] - units.bounds[:, 0]
     lengths = np.arange(len(partial)) - np.repeat(units.bounds[:, 0], sizes) + 1
     parents = np.where(lengths > 1, np.roll(partial, 1), START)
     fits = np.repeat(sizes <= LONGEST_TERM, sizes)
-    return Terms(partial[fits], parents[fits], lengths[fits].astype(np.uint8)), whole
+    return _distinct(partial[fits], parents[fits], lengths[fits].astype(np.uint8)), whole
 
 
-def _units_left(bounds: Ints, total: int) -> Ints:
+def _units_left(bounds: Ints, total: int) -> Rows:
     """For each unit, how many its row has from there on."""
-    left: Ints = np.repeat(bounds[:, 1], bounds[:, 1] - bounds[:, 0]) - np.arange(total, dtype=np.int32)
+    left: Rows = np.repeat(bounds[:, 1], bounds[:, 1] - bounds[:, 0]) - np.arange(total)
     return left
 
 
@@ -98,7 +99,7 @@ def _tally(keys: Keys) -> tuple[Keys, Rows, Ints, Rows]:
     """The distinct keys, a place where each occurs, which of them is at each place, and their counts."""
     distinct, occurrences = np.unique(keys, return_counts=True)
     continues: Flags = np.zeros(len(distinct), np.bool_)
-    which = Vocabulary(distinct, continues, len(distinct), 1).find(keys)
+    which = Vocabulary(distinct, continues, len(distinct), len(distinct), 1).find(keys)
     example = np.empty(len(distinct), np.intp)
     example[which] = np.arange(len(keys))
     return distinct, example, which, occurrences

@@ -1,0 +1,45 @@
+"""Checking the texts given to `classify`, and cutting them into pieces that fit the processor's cache."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import cast
+
+import numpy as np
+
+from tingfeng.errors import TingfengError
+
+LONGEST_TEXT = 10_000_000
+_CHARACTERS_A_CHUNK = 32_000
+
+
+def clean_texts(texts: Iterable[object]) -> list[str]:
+    if isinstance(texts, str | bytes):
+        raise TingfengError("classify takes a list of texts. For one text, write classify([text])[0].")
+    listed = list(texts)
+    if {str}.issuperset(map(type, listed)):
+        return cast(list[str], listed)
+    return [_clean_text(row, text) for row, text in enumerate(listed)]
+
+
+def _clean_text(row: int, text: object) -> str:
+    if isinstance(text, str):
+        return str(text)
+    if text is None or str(text) in ("nan", "<NA>", "NaT"):
+        return ""
+    raise TingfengError(f"Text {row} is of type {type(text).__name__}. Convert it to str, or pass None.")
+
+
+def chunks(texts: list[str]) -> Iterator[list[str]]:
+    """At least one chunk, even of no texts."""
+    if len(texts) < 100 and sum(map(len, texts)) <= _CHARACTERS_A_CHUNK:
+        yield texts
+        return
+    lengths = np.fromiter(map(len, texts), np.intp, len(texts))
+    if lengths.max() > LONGEST_TEXT:
+        raise TingfengError(
+            f"Text {lengths.argmax()} has {lengths.max():,} characters, and the limit is {LONGEST_TEXT:,}. "
+            "Split it into messages."
+        )
+    cuts = np.diff(np.cumsum(lengths + 1) // _CHARACTERS_A_CHUNK).nonzero()[0] + 1
+    for start, end in pairwise([0, *cuts.tolist(), len(texts)]):
+        yield texts[start:end]

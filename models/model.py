@@ -1,0 +1,158 @@
+"""A trained model: texts in, results out."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from time import perf_counter
+from typing import Literal
+
+from tingfeng.errors import TingfengError
+from tingfeng.models import evidence, model_file, starters
+from tingfeng.models.alphabet import Alphabet
+from tingfeng.models.arrays import Floats
+from tingfeng.models.batching import chunks, clean_texts
+from tingfeng.models.calibration import judge, signals
+from tingfeng.models.card import Card
+from tingfeng.models.cascade import Cascade
+from tingfeng.models.consistency import check_shapes
+from tingfeng.models.decisions import Decisions, record_gate, undecided
+from tingfeng.models.gate import Gate
+from tingfeng.models.pairs import load_pipeline
+from tingfeng.models.results import HMM, NEUTRAL, NONE, Evidence, Results
+from tingfeng.models.scan import Counts, Scan, scan
+from tingfeng.models.turns import customer_side
+from tingfeng.models.units import split_units
+from tingfeng.models.vocabulary import Vocabulary
+
+Task = Literal["sentiment", "intent"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """Made by `tingfeng.load` or `tingfeng.train`. It never changes, so threads can share one."""
+
+    task: Task
+    classes: tuple[str, ...]
+    """The labels that the cascade chooses among."""
+    threshold: float
+    """A result with less confidence than this is `uncertain`."""
+    card: Card
+    alphabet: Alphabet
+    vocabulary: Vocabulary
+    gate: Gate | None
+    cascade: Cascade
+    calibration: Floats
+    """(stages, signals)."""
+
+    def __post_init__(self) -> None:
+        check_shapes(
+            len(self.classes), self.alphabet, self.vocabulary, self.gate, self.cascade, self.calibration
+        )
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        return self.classes if self.gate is None or NEUTRAL in self.classes else (*self.classes, NEUTRAL)
+
+    @cached_property
+    def name(self) -> str:
+        """Such as `sentiment@3f9a1c2e`. The hash changes whenever anything in the model does."""
+        return _name(self, model_file.content_hash(self))
+
+    def __repr__(self) -> str:
+        return f"<Model {self.name}, {len(self.labels)} labels>"
+
+    def save(self, path: str | PathLike[str]) -> None:
+        model_file.write(self, Path(path))
+
+    def warm(self) -> None:
+        """Load the kernels and any parser now, so that the first batch is not the slow one."""
+        for pipeline in self.cascade.pairs.pipelines.values() if self.cascade.pairs else ():
+            load_pipeline(pipeline)
+        self.classify(["会议定于周一在三楼举行。", "很好", "不", "ok", "?"])
+
+    def classify(
+        self, texts: Iterable[str | None], *, explain: bool = False, threshold: float | None = None
+    ) -> Results:
+        """One result for each text, whatever else is in the batch. A missing value is `empty`.
+
+        `explain` adds each result's evidence, and `threshold` replaces the model's own.
+        """
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise TingfengError(f"The threshold is a confidence from 0 to 1, not {threshold}.")
+        threshold = self.threshold if threshold is None else float(threshold)
+        return Results.joined(
+            [self._classify(chunk, explain, threshold) for chunk in chunks(clean_texts(texts))]
+        )
+
+    def _classify(self, texts: list[str], explain: bool, threshold: float) -> Results:
+        seconds: dict[str, float] = {}
+        laps = _laps()
+        next(laps)
+        spoken = customer_side(texts, calls=self.task == "intent")
+        found = scan(split_units(spoken, self.alphabet), self.vocabulary)
+        counts, recognised = self.cascade.features(found), found.matches.recognised
+        decisions = undecided(len(texts))
+        rows = counts.sizes.nonzero()[0]
+        seconds["scan"] = next(laps)
+        if self.gate is not None:
+            known = recognised.nonzero()[0]
+            scores = self.gate.subjectivity(found, known, self.vocabulary)
+            record_gate(decisions, known, scores, self.gate.threshold, self.labels.index(NEUTRAL))
+            rows = rows[decisions.stages[rows] == NONE]
+            seconds["hmm"] = next(laps)
+        rows = self.cascade.ask_nb(counts, rows, decisions)
+        seconds["nb"] = next(laps)
+        if len(rows):
+            if self.cascade.pairs is not None:
+                counts = self.cascade.pairs.added_to(counts, spoken, rows, self.alphabet)
+                seconds["parse"] = next(laps)
+            self.cascade.ask_svm(counts, rows, decisions)
+            seconds["svm"] = next(laps)
+        unknown_shares = found.matches.unknown_shares
+        measured = signals(decisions, counts.sizes, unknown_shares)
+        statuses, confidences = judge(decisions.stages, measured, self.calibration, recognised, threshold)
+        return Results(
+            self.name,
+            self.labels,
+            statuses,
+            decisions.stages,
+            decisions.labels[0],
+            confidences,
+            unknown_shares,
+            seconds,
+            self._explain(texts, found, counts, decisions) if explain else None,
+        )
+
+    def _explain(
+        self, texts: list[str], found: Scan, counts: Counts, decisions: Decisions
+    ) -> list[Evidence | None]:
+        match_leads = self.cascade.match_leads(found, counts, decisions)
+        sentences = None
+        if self.gate is not None:
+            match_leads += self.gate.match_leads(found, (decisions.stages == HMM).nonzero()[0])
+            passed = (found.matches.recognised & (decisions.stages > HMM)).nonzero()[0]
+            sentences = evidence.subjective_sentences(self.gate, found.units, passed, self.vocabulary)
+        phrases = evidence.strongest_phrases(found.units, found.matches, match_leads)
+        return evidence.assemble(texts, self.labels, decisions, phrases, sentences)
+
+
+def load(model: str | PathLike[str]) -> Model:
+    """Open a model file, or `starter:sentiment`, `starter:hotline` or `starter:banking`."""
+    loaded, content_hash = model_file.read(starters.locate(model), Model)
+    vars(loaded)["name"] = _name(loaded, content_hash)
+    return loaded
+
+
+def _name(model: Model, content_hash: str) -> str:
+    return f"{model.card.name}@{content_hash[:8]}"
+
+
+def _laps() -> Iterator[float]:
+    """The seconds since the last time it was asked."""
+    last = perf_counter()
+    while True:
+        now = perf_counter()
+        yield now - last
+        last = now

@@ -1,0 +1,111 @@
+"""The model file: one zip of arrays and a JSON manifest, with no pickle in it.
+
+The manifest mirrors the dataclasses that make up a model, so their field names are part of the format.
+"""
+
+import hashlib
+import io
+import os
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import msgspec
+import numpy as np
+
+from tingfeng.errors import TingfengError
+
+FORMAT_VERSION = 1
+LARGEST_UNPACKED = 4 << 30
+_MANIFEST = "manifest.json"
+
+Stored = TypeVar("Stored")
+
+
+class _Manifest(msgspec.Struct):
+    format_version: int
+    content_hash: str = ""
+    model: Any = None
+
+
+def content_hash(model: object) -> str:
+    return _hash(*_take_apart(model))
+
+
+def write(model: object, path: Path) -> None:
+    """Replace `path` in one step, so that a worker watching it never sees half a file."""
+    tree, members = _take_apart(model)
+    manifest = msgspec.json.format(msgspec.json.encode(_Manifest(FORMAT_VERSION, _hash(tree, members), tree)))
+    partial = path.parent / f".{path.name}.{os.getpid()}.partial"
+    try:
+        with partial.open("wb") as file:
+            with zipfile.ZipFile(file, "w") as archive:
+                for name, content in {_MANIFEST: manifest, **members}.items():
+                    # A bare ZipInfo has a fixed date, so the same model is always the same bytes.
+                    archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        raise TingfengError(
+            f"Cannot write the model to {path}: {error.strerror}. Choose another path."
+        ) from None
+    finally:
+        if partial.exists():
+            partial.unlink()
+
+
+def read(path: Path, kind: type[Stored]) -> tuple[Stored, str]:
+    """The model and its content hash."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
+                raise ValueError(f"it unpacks to more than {LARGEST_UNPACKED >> 30} GiB")
+            manifest = msgspec.json.decode(archive.read(_MANIFEST), type=_Manifest)
+            if manifest.format_version > FORMAT_VERSION:
+                raise TingfengError(
+                    f"{path} has model format {manifest.format_version}, and this Tingfeng reads up to "
+                    f"{FORMAT_VERSION}. Upgrade Tingfeng."
+                )
+            members = {name: archive.read(name) for name in archive.namelist() if name != _MANIFEST}
+        if _hash(manifest.model, members) != manifest.content_hash:
+            raise ValueError("its content does not match its hash")
+        model = msgspec.convert(
+            manifest.model, kind, dec_hook=lambda wanted, name: _array(members[name], wanted)
+        )
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError) as error:
+        raise TingfengError(
+            f"{path} is not a whole Tingfeng model ({error}). "
+            "Copy it again, or make one with `tingfeng train`."
+        ) from None
+    except OSError as error:
+        raise TingfengError(f"Cannot read the model {path}: {error.strerror}. Check the path.") from None
+    return model, manifest.content_hash
+
+
+def _take_apart(model: object) -> tuple[Any, dict[str, bytes]]:
+    members: dict[str, bytes] = {}
+
+    def store(array: np.ndarray) -> str:
+        # The trainer rounds weights to half precision, so this loses nothing.
+        if array.dtype == np.float32 and np.array_equal(array, array.astype(np.float16)):
+            array = array.astype(np.float16)
+        name, content = f"arrays/{len(members)}.npy", io.BytesIO()
+        np.save(content, array, allow_pickle=False)
+        members[name] = content.getvalue()
+        return name
+
+    return msgspec.to_builtins(model, enc_hook=store, order="sorted"), members
+
+
+def _array(content: bytes, wanted: Any) -> np.ndarray:
+    (element,) = get_args(get_args(wanted)[-1])
+    return np.ascontiguousarray(np.load(io.BytesIO(content), allow_pickle=False), element)
+
+
+def _hash(tree: Any, members: dict[str, bytes]) -> str:
+    digest = hashlib.sha256(msgspec.json.encode(tree, order="sorted"))
+    for name in sorted(members):
+        digest.update(members[name])
+    return digest.hexdigest()

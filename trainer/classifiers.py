@@ -1,0 +1,97 @@
+"""Naive Bayes and the linear SVM, each fitted to the one serving form."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from scipy.sparse import csr_array
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.svm import LinearSVC
+
+from tingfeng.models.arrays import Floats, Weights
+from tingfeng.models.scorer import Norm, Scorer, Transform, feature_values
+from tingfeng.trainer.selection import part_name
+from tingfeng.trainer.tally import Tally
+from tingfeng.trainer.weighting import Weighting, uniform
+
+_LOPSIDED = 5
+"""From this ratio between the largest and the smallest class on, the SVM's errors on small ones cost more."""
+
+
+class Classifier(Protocol):
+    def fit(self, tally: Tally) -> Scorer: ...
+
+
+@dataclass(frozen=True)
+class NaiveBayes:
+    """Multinomial NB: log p(c) + Σ count(t) · exponent(t) · log P(t|c)."""
+
+    alpha: float = 1.0
+    transform: Transform = Transform.BINARY
+    exponent: Weighting = uniform
+
+    def fit(self, tally: Tally) -> Scorer:
+        return nb_scorer(tally, self.transform, self.exponent(tally)[:, None] * self.log_likelihoods(tally))
+
+    def log_likelihoods(self, tally: Tally) -> Floats:
+        """(features, classes): log P(t|c), with `alpha` added to each count."""
+        counts = self.alpha + (tally.documents if self.transform == Transform.BINARY else tally.occurrences)
+        logs: Floats = np.log(counts / counts.sum(0))
+        return logs
+
+    def __str__(self) -> str:
+        return f"{self.transform.name.lower()} counts, α = {self.alpha:g}, {part_name(self.exponent)} weights"
+
+
+def nb_scorer(tally: Tally, transform: Transform, weights: Floats) -> Scorer:
+    log_priors = np.log((tally.class_sizes + 1) / (len(tally.labels) + tally.classes))
+    return Scorer(int(transform), int(Norm.NONE), rounded(uniform(tally)), rounded(weights), log_priors)
+
+
+@dataclass(frozen=True)
+class Svm:
+    """A linear SVM for each class against the rest, on transform(count) · weighting / norm."""
+
+    weighting: Weighting = uniform
+    cost: float = 1.0
+    transform: Transform = Transform.LOG
+    norm: Norm = Norm.L2
+
+    def fit(self, tally: Tally) -> Scorer:
+        scales = rounded(self.weighting(tally))
+        # A fold may lack a class, which then loses to all others.
+        present = tally.class_sizes.nonzero()[0]
+        weights, bias = np.zeros((len(scales), tally.classes)), np.full(tally.classes, -2.0)
+        bias[present] = 0
+        if len(present) > 1:
+            machine = LinearSVC(C=self.cost, dual=True, tol=0.05, max_iter=200, random_state=0)
+            matrix = feature_matrix(tally, int(self.transform), int(self.norm), scales)
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", ConvergenceWarning)
+                warnings.filterwarnings("ignore", "The number of unique classes")
+                machine.fit(matrix, tally.labels, sample_weight=_message_weights(tally))
+            # Two classes share one hyperplane.
+            sides = np.array([-1.0, 1.0]) if len(present) == 2 else 1.0
+            weights[:, present], bias[present] = machine.coef_.T * sides, machine.intercept_ * sides
+        return Scorer(int(self.transform), int(self.norm), scales, rounded(weights * scales[:, None]), bias)
+
+    def __str__(self) -> str:
+        return f"{self.transform.name.lower()} counts, {part_name(self.weighting)} weights, C = {self.cost:g}"
+
+
+def feature_matrix(tally: Tally, transform: int, norm: int, scales: Weights) -> csr_array:
+    counts = tally.counts
+    values = feature_values(counts, transform, norm, scales)
+    return csr_array((values, counts.features, counts.offsets), tally.matrix.shape)
+
+
+def _message_weights(tally: Tally) -> Floats:
+    sizes = tally.class_sizes[tally.labels]
+    weights: Floats = np.maximum(sizes.max() / sizes / _LOPSIDED, 1)
+    return weights
+
+
+def rounded(weights: Floats) -> Weights:
+    """To half precision, which halves the model file and changes no accuracy that can be measured."""
+    return np.ascontiguousarray(weights.astype(np.float16), np.float32)

@@ -1,0 +1,56 @@
+"""Fitting confidence to how often held-out decisions were right, and the threshold for `uncertain`."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from tingfeng.errors import TingfengError
+from tingfeng.models.arrays import Flags, Floats
+from tingfeng.models.calibration import SIGNALS, UNSIGNED_SIGNALS
+from tingfeng.models.results import STAGES
+from tingfeng.trainer.scores import precision_curve
+
+_RIDGE = 1.0
+
+
+def fit_calibration(stages: NDArray[np.int8], signals: Floats, right: Flags, weights: Floats) -> Floats:
+    """(stages, signals): a logistic regression for each stage, with a weight on each message."""
+    calibration = np.zeros((len(STAGES), SIGNALS))
+    for stage in range(len(STAGES)):
+        if (rows := stages == stage).any():
+            calibration[stage] = _logistic(signals[rows], right[rows], weights[rows])
+    return calibration
+
+
+def _logistic(signals: Floats, right: Flags, weights: Floats) -> Floats:
+    # Platt's targets: a few decisions that were all right prove no certainty.
+    targets = np.where(right, 1 - 1 / (weights[right].sum() + 2), 1 / (weights[~right].sum() + 2))
+    centres, spreads = signals.mean(0), signals.std(0)
+    centres[0], spreads[0] = 0, 1
+    spreads[spreads < 1e-9] = np.inf
+    standard = (signals - centres) / spreads
+    ridge = np.where(np.arange(SIGNALS) == 0, 0, _RIDGE)
+
+    def loss(coefficients: Floats) -> tuple[float, Floats]:
+        log_odds = standard @ coefficients
+        value = weights @ (np.logaddexp(0, log_odds) - targets * log_odds) + ridge @ coefficients**2 / 2
+        return value, (weights * (expit(log_odds) - targets)) @ standard + ridge * coefficients
+
+    bounds = [(None if signal < UNSIGNED_SIGNALS else 0, None) for signal in range(SIGNALS)]
+    fitted: Floats = minimize(loss, np.zeros(SIGNALS), jac=True, bounds=bounds).x / spreads
+    fitted[0] -= fitted @ centres
+    # Rounded, so that the last bits of one machine's arithmetic do not change the model's hash.
+    return fitted.round(4)
+
+
+def threshold_for(target_precision: float, confidences: Floats, right: Flags) -> float:
+    """The lowest threshold at which the messages that are kept reach the precision."""
+    thresholds, _, precisions = precision_curve(confidences, right)
+    reaching = (precisions >= target_precision).nonzero()[0]
+    if len(reaching) == 0:
+        raise TingfengError(
+            f"No threshold reaches a precision of {target_precision:g} in validation; the best is "
+            f"{precisions.max():.3f}. Lower the target, or add and correct examples."
+        )
+    return float(thresholds[reaching[-1]])

@@ -1,0 +1,1 @@
+"""The recipe for the models that ship with the package: `python -m tingfeng.trainer.starters CORPORA`."""

@@ -1,0 +1,12 @@
+"""`starter:banking`: 77 intents of bank customers, in English."""
+
+from tingfeng.models.model import Model
+from tingfeng.trainer.folds import Progress
+from tingfeng.trainer.starters.sources import Corpora, Example, credits
+from tingfeng.trainer.training import train
+
+
+def build(corpora: Corpora, progress: Progress) -> Model:
+    examples = [Example(row["text"], row["label"]) for row in corpora.training_rows("banking")]
+    texts, labels = zip(*corpora.without_test_texts(examples), strict=True)
+    return train(texts, labels, task="intent", sources=credits(["banking"]), progress=progress)

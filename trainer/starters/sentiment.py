@@ -1,0 +1,74 @@
+"""`starter:sentiment`: Chinese and English reviews and posts, behind a gate trained on news and requests."""
+
+from dataclasses import replace
+from random import Random
+
+from tingfeng.models.model import Model
+from tingfeng.models.results import NEUTRAL
+from tingfeng.trainer.data_check import fingerprint
+from tingfeng.trainer.folds import Progress
+from tingfeng.trainer.labels import NEGATIVE, POSITIVE
+from tingfeng.trainer.recipes import default
+from tingfeng.trainer.starters.sources import MODEL_WRITTEN, Corpora, Example, credits, written
+from tingfeng.trainer.training import train
+
+# Posts that their corpora label neutral are left out: many are opinions that merely show no emotion.
+_OPINIONS = [
+    *("hotel", "takeaway", "shopping", "weibo", "weibo-emotion", "weibo-subjectivity"),
+    *("movie-polarity", "reddit", "amazon-books", "amazon-dvd", "amazon-electronics", "amazon-kitchen"),
+]
+_FACTS = {
+    "headlines": 10_000,
+    "wiki-objective": 500,
+    "movie-subjectivity": 2000,
+    "travel": 1000,
+    "clinc": 3000,
+}
+"""How many rows each corpus gives at most."""
+_NOT_FACTS = ("subjective", "thanks_bye", "thank_you", "oos")
+_REPEATS = {"wiki-objective": 4}
+_WRITTEN_REPEATS = 4
+_FACTS_WITH_EACH_EMOJI = 6
+_LEAST = 8
+"""Rarer n-grams add little accuracy, and would push the model out of the processor's cache."""
+
+
+def build(corpora: Corpora, progress: Progress) -> Model:
+    random = Random(0)
+    examples = corpora.without_test_texts(_opinions(corpora) + _facts(corpora, random) + _written(random))
+    return train(
+        *zip(*examples, strict=True),
+        task="sentiment",
+        recipe=replace(default("sentiment"), least=_LEAST),
+        sources=[*credits([*_OPINIONS, *_FACTS]), MODEL_WRITTEN],
+        progress=progress,
+    )
+
+
+def _opinions(corpora: Corpora) -> list[Example]:
+    distinct = {}
+    for corpus in _OPINIONS:
+        for row in corpora.training_rows(corpus):
+            if (label := row.get("polarity", row["label"])) in (POSITIVE, NEGATIVE):
+                distinct[fingerprint(row["text"])] = Example(row["text"], label)
+    return list(distinct.values())
+
+
+def _facts(corpora: Corpora, random: Random) -> list[Example]:
+    facts = []
+    for corpus, most in _FACTS.items():
+        texts = [row["text"] for row in corpora.training_rows(corpus) if row["label"] not in _NOT_FACTS]
+        facts += random.sample(texts, min(most, len(texts))) * _REPEATS.get(corpus, 1)
+    return [Example(text, NEUTRAL) for text in facts]
+
+
+def _written(random: Random) -> list[Example]:
+    facts = written("sentiment/neutral")
+    examples = [Example(text, NEUTRAL) for text in facts] * _WRITTEN_REPEATS
+    for label in (POSITIVE, NEGATIVE):
+        examples += [Example(text, label) for text in written(f"sentiment/{label}")] * _WRITTEN_REPEATS
+        # An emoji makes an opinion of a bare fact.
+        for emoji in written(f"sentiment/emoji-{label}"):
+            beside = ["", "", *random.sample(facts, _FACTS_WITH_EACH_EMOJI)]
+            examples += [Example(fact + emoji * random.randint(1, 3), label) for fact in beside]
+    return examples
