@@ -1,24 +1,23 @@
 """Where a person's time improves a model most: messages worth labelling, and labels worth doubting."""
 
 import re
-import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from tingfeng.models.model import Model
+from tingfeng.models.model import Model, Task
 from tingfeng.models.results import EMPTY
 from tingfeng.trainer.data_check import fingerprint
 from tingfeng.trainer.examples import Examples
+from tingfeng.trainer.folds import Progress, assign_folds, split
 from tingfeng.trainer.training import train
 
 SHORTLIST = 10_000
 """The least certain messages, among which variety decides."""
 NEAR_DUPLICATE = 0.8
 """The cosine between character n-grams at which a message adds nothing to one already picked."""
-FOLDS = 4
 
 _COMPARED_CHARS = 500
 _DIGITS = re.compile(r"\d+")
@@ -43,10 +42,10 @@ def worth_labelling(
     ceiling = np.inf
     for texts, sources in batches:
         results = model.classify(texts)
-        labels, confidences = results.labels, results.confidences.tolist()
         for row in np.flatnonzero((results.confidences < ceiling) & (results.status_codes != EMPTY)).tolist():
             if (key := _template(texts[row])) not in passed_over:
-                shortlist.setdefault(key, Candidate(confidences[row], texts[row], labels[row], sources[row]))
+                label, confidence = model.labels[results.label_codes[row]], results.confidences.item(row)
+                shortlist.setdefault(key, Candidate(confidence, texts[row], label, sources[row]))
         if len(shortlist) > 2 * SHORTLIST:
             shortlist = dict(sorted(shortlist.items(), key=lambda item: item[1])[:SHORTLIST])
             ceiling = max(shortlist.values()).confidence
@@ -82,17 +81,17 @@ class Doubt(NamedTuple):
     likelier_label: str
 
 
-def doubtful_labels(examples: Examples, task: str, progress: Callable[[str, int, int], None]) -> list[Doubt]:
+def doubtful_labels(examples: Examples, task: Task, progress: Progress) -> list[Doubt]:
     """The examples that a model trained without them confidently labels otherwise, surest first.
 
     The model under review cannot tell: it has learnt the wrong labels by heart.
     """
     texts, labels = examples.texts, examples.labels
-    folds = np.array([zlib.crc32(fingerprint(text).encode()) % FOLDS for text in texts])
+    folds = split(assign_folds(texts, labels, seed=0))
     doubts = []
-    for fold in range(FOLDS):
-        progress("Judging each row by the others", fold, FOLDS)
-        others, held_out = np.flatnonzero(folds != fold).tolist(), np.flatnonzero(folds == fold).tolist()
+    for done, fold in enumerate(folds):
+        progress("Judging each row by the others", done, len(folds))
+        others, held_out = fold.training.tolist(), fold.held_out.tolist()
         model = train([texts[row] for row in others], [labels[row] for row in others], task=task)
         for row, result in zip(held_out, model.classify([texts[row] for row in held_out]), strict=True):
             can_judge = result.status == "labelled" and labels[row] in model.labels
