@@ -35,6 +35,10 @@ from tingfeng.worker.routes.personal_data import mask_all
         "幺二三四五艾特qq点com",
         "li dot lei at example dot com",
         "li(at)example.org",
+        "li@vip.163.com",
+        "l i l e i @ q q . c o m",
+        "一13812345678三",
+        "202701021381234567801",
         "one three eight, one two three four, five six seven eight",
     ],
 )

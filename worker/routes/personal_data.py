@@ -30,30 +30,17 @@ _SPOKEN_DIGITS = (
 _SPOKEN = "".join(_SPOKEN_DIGITS)
 _AS_WRITTEN = {ord(name): str(digit) for digit, names in enumerate(_SPOKEN_DIGITS) for name in names}
 _DIGIT = rf"[\d{_SPOKEN}①-⑨⓪⁰¹²³⁴-⁹]"
-_DIGIT_NAMES = (
-    "zero",
-    "oh",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "double",
-)
-_DIGIT_NAME = f"(?:{'|'.join(_DIGIT_NAMES)})"
+_DIGIT_NAME = "(?:zero|oh|one|two|three|four|five|six|seven|eight|nine|double)"
 
 # Callers give a number in pieces, with hesitations, the agent's 嗯, and 三个六 for 666.
 _FILLER = rf"[嗯恩啊呃哦噢额唉哎对好是的呢杠个]|然后|那个|就是|您说|请讲|后面|{re.escape(SEPARATOR)}"
 _TAG = rf"(?i:{'|'.join(AGENTS + CUSTOMERS)}) ?[:：]"
 _MARK = r"(?!:\d\d(?!\d))[\W_]"  # Any but the colon of a time of day.
-_NEXT_DIGIT = rf"(?:(?:{_FILLER}|\s++|{_MARK}|{_TAG}){{0,12}}+{_DIGIT})"
+_GAP = rf"(?:{_FILLER}|\s++|{_MARK}|(?=\w{{2,9}}+ ?[:：]){_TAG}){{1,12}}+"
+_NEXT_DIGIT = rf"(?:{_DIGIT}|{_GAP}{_DIGIT})"
 _CHECK_LETTER = "[xXｘＸ叉](?![a-zA-Z])"
 _RUN = re.compile(rf"{_DIGIT}{_NEXT_DIGIT}{{{_PIECE_DIGITS - 1},}}+(?: ?{_CHECK_LETTER})?")
-_GROUP = re.compile(rf"{_DIGIT}+|{_CHECK_LETTER}\Z")
+_GROUP = re.compile(rf"\d+|[{_SPOKEN}]+|{_DIGIT}|{_CHECK_LETTER}\Z")
 _NAMED_RUN = re.compile(rf"\b{_DIGIT_NAME}(?:[\s,.-]++{_DIGIT_NAME}\b){{{_PIECE_DIGITS - 1},}}+", re.I | re.A)
 _UNIT = re.compile("[元块塊兆分年]|[GgMm][Bb]?(?![a-zA-Z])")
 _SPOKEN_MOBILE_START = re.compile(f"幺[三四五六七八九][{_SPOKEN}]")
@@ -64,6 +51,7 @@ _CARRIER_HOTLINE = re.compile("100(?:86|10|00)(?:11)?")
 _SHAPES = re.compile(
     r"""(?<!\d) (?: (?!1[6-9]\d{11}(?!\d)) (?:0{0,2}86-?|0)? 1-?[3-9](?:-?\d){9}  # mobile, not a time in ms
                   | [3-69](?:-?\d){14} | 2[2-7](?:-?\d){14}(?!\d)                 # bank card
+                  | (?=\d{20}) \d*? 1[3-9]\d{9}                                   # mobile inside a long id
                   | [1-8](?:-?\d){7} -?[01]-?\d-?[0-3](?:-?\d){4}(?!\d)           # old ID card
                   | \d{3}-\d{3}-\d{4}(?!\d)                                       # North American phone
                   | 0[1-9]\d{1,3}-?\d{3,4}-?\d{3,4}(?!\d) )                       # phone with a trunk prefix
@@ -73,12 +61,17 @@ _SHAPES = re.compile(
 )
 
 _LETTER = rf"[\dA-Za-zＡ-Ｚａ-ｚÀ-ɏ{_SPOKEN}_＿\-－\u200b-\u200d]"
+_SPACE = r"[^\S\n]{0,2}+"
+_LABEL = rf"(?:{_LETTER} (?={_LETTER})){{0,63}}+{_LETTER}{{1,63}}+"  # Whole, or spelt out letter by letter.
+_DOT = rf"{_SPACE}(?:[.．。点點]|dot ){_SPACE}"
 _AT_DOMAIN = re.compile(
     r"(?:[@＠﹫]|艾特|%40|[(\[]at[)\]]| at (?=\w{1,63} dot ))"
-    rf" ?{_LETTER}{{1,63}}+(?:(?: ?[.．。点點] ?| dot )[A-Za-zＡ-Ｚａ-ｚ]{_LETTER}{{0,62}}+)++"
+    rf"{_SPACE}(?:{_LABEL}{_DOT}){{1,8}}(?=[A-Za-zＡ-Ｚａ-ｚ]){_LABEL}"
 )
 # Matched backwards from the @. A name in Chinese has no clear start, so four characters are taken.
-_MAILBOX_REVERSED = re.compile(rf" ?(?:(?:{_LETTER}|[.．+%'点]| tod )+|\w{{1,4}})")
+_MAILBOX_REVERSED = re.compile(
+    rf"{_SPACE}(?:(?:{_LETTER}|[.．+%'点]| tod | (?={_LETTER}(?!{_LETTER})))+|\w{{1,4}})"
+)
 _MAX_MAILBOX = 64
 
 
@@ -99,7 +92,7 @@ def mask_all(texts: Sequence[str], *, calls: bool = False) -> list[str]:
 
 @cache
 def _clues() -> Clues:
-    digit_names = [name.rjust(3) for name in _DIGIT_NAMES]
+    digit_names = [name.rjust(3) for name in re.findall("[a-z]+", _DIGIT_NAME)]
     return Clues((_DIGIT, ()), ("", digit_names), ("[@＠﹫艾%]", [" at"]), ("幺", ()))
 
 
