@@ -47,7 +47,7 @@ def choose_features(
     feature_of_term = None
     if selection is not None:
         features = selection(tally)
-        tally, terms, features = _selected(tally, features), terms[features >= 0], features[features >= 0]
+        tally, terms, features = selected(tally, features), terms[features >= 0], features[features >= 0]
         if not np.array_equal(features, np.arange(len(terms))):
             feature_of_term = features.astype(np.int32)
     vocabulary = corpus.terms.vocabulary(terms)
@@ -62,7 +62,7 @@ def choose_features(
     return Features(vocabulary, feature_of_term, pairs, tally, replace(tally, matrix=expanded))
 
 
-def _selected(tally: Tally, features: Rows) -> Tally:
+def selected(tally: Tally, features: Rows) -> Tally:
     """The tally of the kept features. A merged feature is spelled like its most frequent term."""
     terms = (features >= 0).nonzero()[0]
     shape = (len(features), features.max() + 1)

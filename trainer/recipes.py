@@ -1,15 +1,19 @@
 """Recipes: named combinations of terms, selection and classifiers. Where a recipe offers several
 selections, classifiers or blends, validation inside the training data chooses among them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tingfeng.errors import TingfengError
 from tingfeng.models.model import Task
-from tingfeng.models.scorer import Norm, Transform
+from tingfeng.models.scorer import Transform
 from tingfeng.trainer.classifiers import Classifier, NaiveBayes, Svm
-from tingfeng.trainer.selection import Selection, Top, information_gain
-from tingfeng.trainer.weighting import hellinger, hellinger_idf, root_hellinger_idf, uniform
+from tingfeng.trainer.selection import Selection
+from tingfeng.trainer.weighting import (
+    hellinger,
+    hellinger_idf,
+    root_hellinger_idf,
+    squared_hellinger,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,13 +33,17 @@ class Recipe:
     """Whether the gate adds a linear score of terms to the HMM's."""
 
 
-def default(task: Task, thesaurus: Sequence[str] | None = None) -> Recipe:
+def default(task: Task) -> Recipe:
     return Recipe(
         name="default",
         ngrams=3 if task == "sentiment" else 2,
         least=2,
         nbs=[
-            NaiveBayes(alpha, exponent=exponent) for exponent in (hellinger, uniform) for alpha in (0.1, 0.5)
+            NaiveBayes(0.1, exponent=hellinger),
+            NaiveBayes(1.0, exponent=hellinger),
+            NaiveBayes(0.3, Transform.LOG, squared_hellinger),
+            NaiveBayes(3.0, exponent=squared_hellinger),
+            NaiveBayes(0.25),
         ],
         svms=[
             Svm(root_hellinger_idf, 0.5),
@@ -43,25 +51,6 @@ def default(task: Task, thesaurus: Sequence[str] | None = None) -> Recipe:
             Svm(hellinger, 0.5),
             Svm(hellinger_idf, 3.0),
         ],
-        blends=(0.1, 0.0, 0.25, 0.5, 1.0),
-        passing_cost=0.004,
+        blends=(0.15, 0.0, 0.4, 1.0),
+        passing_cost=0.007,
     )
-
-
-def cascade(task: Task, thesaurus: Sequence[str] | None = None) -> Recipe:
-    """Xia and Zong (2011): words, information gain, multinomial NB, then a linear SVM."""
-    return Recipe(
-        name="cascade",
-        selections=[None, Top(information_gain, 10_000), Top(information_gain, 2_000)],
-        nbs=[NaiveBayes()],
-        svms=[Svm(uniform, cost, Transform.BINARY, Norm.L2) for cost in (1.0, 4.0)],
-    )
-
-
-RECIPES: dict[str, Callable[[Task, Sequence[str] | None], Recipe]] = {"default": default, "cascade": cascade}
-
-
-def find_recipe(name: str, task: Task, thesaurus: Sequence[str] | None) -> Recipe:
-    if name not in RECIPES:
-        raise TingfengError(f"There is no recipe {name!r}. Choose from: {', '.join(RECIPES)}.")
-    return RECIPES[name](task, thesaurus)

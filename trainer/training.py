@@ -16,6 +16,7 @@ from tingfeng.models.turns import customer_side
 from tingfeng.models.vocabulary import merge
 from tingfeng.trainer.adaptation import AdaptingLearner, check_base
 from tingfeng.trainer.assessment import STRAY, UNKNOWN, GateScores, assess, readable
+from tingfeng.trainer.cookbook import find_recipe
 from tingfeng.trainer.corpus import build_corpus, parse_corpus
 from tingfeng.trainer.examples import prepare
 from tingfeng.trainer.folding import build_alphabet
@@ -23,7 +24,8 @@ from tingfeng.trainer.folds import FOLDS, Progress, assign_folds, split
 from tingfeng.trainer.gate_fitting import borrow_gate, train_gate
 from tingfeng.trainer.labels import NEGATIVE, POSITIVE, LabelMap
 from tingfeng.trainer.learner import Learner, RecipeLearner
-from tingfeng.trainer.recipes import Recipe, find_recipe
+from tingfeng.trainer.papers.cascade import with_both_stages
+from tingfeng.trainer.recipes import Recipe
 from tingfeng.trainer.strays import stray_texts
 from tingfeng.trainer.validation import cascade_threshold, hold_out
 from tingfeng.trainer.words import Segmenter
@@ -61,7 +63,9 @@ def train(
     further terms, `lexicon` sentiment words for the HMM, and `thesaurus` the lines of a Cilin file.
     """
     examples = prepare(texts, labels, task, label_map)
-    chosen = recipe if isinstance(recipe, Recipe) else find_recipe(recipe, task, thesaurus)
+    chosen = find_recipe(recipe, task, thesaurus)
+    if expand:
+        chosen = with_both_stages(chosen)
     _check_options(task, chosen.name, gate, base, target_precision, expand)
     progress = progress or (lambda step, done, total: None)
     lender = gate or (base if base and base.gate else None)

@@ -10,6 +10,7 @@ import typer
 from tingfeng.cli.options import Encoding, LabelColumn, LabelMapOption, Sheet, TextColumn, parse_label_map
 from tingfeng.cli.terminal import progress_bars
 from tingfeng.errors import TingfengError
+from tingfeng.trainer.cookbook import RECIPES
 
 # In jieba's format a word may be followed by a frequency and a part of speech. "apple pay" has neither.
 _AFTER_THE_WORD = re.compile(r"\s+\d+(\s+[a-z]+)?$|(?<=[^\x00-\x7f])\s+[a-z]{1,4}$")
@@ -43,7 +44,9 @@ def train(
     test: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Test data, to check for overlap.")
     ] = None,
-    recipe: Annotated[str, typer.Option(metavar="NAME", help="How to choose and weigh terms.")] = "default",
+    recipe: Annotated[
+        str, typer.Option(metavar="NAME", help=f"How to choose and weigh terms: {', '.join(RECIPES)}.")
+    ] = "default",
     seed: Annotated[int, typer.Option(min=0, help="The same data and seed give the same model.")] = 0,
     words: Annotated[Path | None, _terms_option(help="Your own terms, in jieba's dictionary format.")] = None,
     stopwords: Annotated[Path | None, _terms_option(help="Words to ignore, one a line.")] = None,

@@ -1,0 +1,67 @@
+"""Feature selection with the Tongyici Cilin (Liu Yang): merge synonyms, and favour related words."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from tingfeng.models.arrays import Floats, Rows
+from tingfeng.models.scorer import Norm, Transform
+from tingfeng.trainer.classifiers import Svm
+from tingfeng.trainer.features import selected
+from tingfeng.trainer.papers.thesaurus import Sense, Thesaurus
+from tingfeng.trainer.recipes import Recipe
+from tingfeng.trainer.selection import Top, information_gain, signed_chi_square
+from tingfeng.trainer.tally import Tally
+from tingfeng.trainer.weighting import idf
+
+_SIGNIFICANT_CHI_SQUARE = 3.84
+"""Chance gives a χ² this high once in twenty words."""
+
+
+def merge_synonyms(tally: Tally, thesaurus: Thesaurus) -> Rows:
+    """A feature for each `=` line, which a word joins by its main sense alone, so that merging cannot
+    chain from line to line. Words that the labels show to pull different ways are never merged."""
+    chi_squares = signed_chi_square(tally)
+    leanings, strengths = chi_squares.argmax(1), chi_squares.max(1)
+    leaning_of_line: dict[Sense, int] = {}
+    groups: list[Hashable] = list(range(len(tally.words)))
+    for term in np.argsort(-strengths, kind="stable").tolist():
+        senses = thesaurus.senses(tally.words[term])
+        if senses and senses[0].mark == "=":
+            leaning = leaning_of_line.setdefault(senses[0], leanings[term])
+            if leanings[term] == leaning or strengths[term] < _SIGNIFICANT_CHI_SQUARE:
+                groups[term] = senses[0]
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(group, len(numbers)) for group in groups])
+
+
+@dataclass(frozen=True)
+class Cilin:
+    """Merge synonyms, then keep the `count` features whose raised weight is highest."""
+
+    thesaurus: Thesaurus
+    count: int
+
+    def __call__(self, tally: Tally) -> Rows:
+        merged = merge_synonyms(tally, self.thesaurus)
+        return Top(self.raised_weights, self.count)(selected(tally, merged))[merged]
+
+    def raised_weights(self, tally: Tally) -> Floats:
+        """Information gain · (1 + relatedness to the closest other word), among the best 2 · `count`."""
+        weights = information_gain(tally)
+        shortlist = np.argsort(-weights, kind="stable")[: 2 * self.count]
+        weights[shortlist] *= 1 + np.array(self.thesaurus.closest([tally.words[word] for word in shortlist]))
+        return weights
+
+    def __str__(self) -> str:
+        return f"synonyms merged, then top {self.count:,} by information gain and relatedness"
+
+
+def cilin(lines: Iterable[str]) -> Recipe:
+    thesaurus = Thesaurus(lines)
+    return Recipe(
+        name="cilin",
+        selections=[Cilin(thesaurus, count) for count in (1000, 4000)],
+        svms=[Svm(idf, cost, Transform.COUNT, Norm.L1) for cost in (4.0, 16.0, 64.0)],
+    )
