@@ -16,6 +16,11 @@ from tingfeng.errors import TingfengError
 from tingfeng.worker.config.settings import HttpConfig
 from tingfeng.worker.health import Health, Report
 from tingfeng.worker.metrics import Metrics
+from tingfeng.worker.page.summary import Summariser
+
+
+class PortUnavailable(TingfengError):
+    pass
 
 
 class Response(NamedTuple):
@@ -31,6 +36,7 @@ class HttpServer(socketserver.ThreadingTCPServer):
     daemon_threads = True
 
     def __init__(self, config: HttpConfig, metrics: Metrics, health: Health) -> None:
+        self.summariser = Summariser(metrics, health)
         self.paths: dict[str, Callable[[], Response]] = {
             "/metrics": lambda: Response(generate_latest(metrics.registry), CONTENT_TYPE_PLAIN_0_0_4),
             "/healthz": lambda: _verdict(report := health.report(), report.alive),
@@ -41,7 +47,7 @@ class HttpServer(socketserver.ThreadingTCPServer):
         try:
             super().__init__(config.address, _Handler)
         except OSError as error:
-            raise TingfengError(
+            raise PortUnavailable(
                 f"cannot listen on {config.listen} ({error.strerror}); "
                 "give each worker its own `http.listen`, or port 0 for any free one"
             ) from None

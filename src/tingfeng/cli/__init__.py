@@ -9,6 +9,9 @@ from tingfeng.cli.audit import audit
 from tingfeng.cli.check import check
 from tingfeng.cli.classify import classify
 from tingfeng.cli.compare import compare
+from tingfeng.cli.demo import demo
+from tingfeng.cli.evaluate import evaluate
+from tingfeng.cli.inspect import inspect
 from tingfeng.cli.review import review
 from tingfeng.cli.run import run
 from tingfeng.cli.send import send
@@ -23,6 +26,7 @@ app = typer.Typer(
     # Tracebacks with local variables would print message text and passwords.
     pretty_exceptions_enable=False,
 )
+app.command(rich_help_panel="Kafka")(demo)
 app.command(rich_help_panel="Kafka")(run)
 app.command(rich_help_panel="Kafka")(check)
 app.command(rich_help_panel="Kafka")(audit)
@@ -31,6 +35,8 @@ app.command(rich_help_panel="Kafka")(send)
 app.command(rich_help_panel="Kafka")(tail)
 app.command(rich_help_panel="Files and models")(classify)
 app.command(rich_help_panel="Files and models")(train)
+app.command(rich_help_panel="Files and models")(evaluate)
+app.command(rich_help_panel="Files and models")(inspect)
 app.command(rich_help_panel="Files and models")(review)
 app.command(rich_help_panel="Files and models")(compare)
 

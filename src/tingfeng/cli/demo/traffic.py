@@ -1,0 +1,65 @@
+"""What the demo sends: samples at a pace one can read, and what is typed into the page."""
+
+import random
+import time
+from collections.abc import Mapping
+from itertools import count, cycle
+from pathlib import Path
+from queue import Queue
+
+import msgspec
+
+from tingfeng.errors import TingfengError
+from tingfeng.worker.topics import Write
+
+SAMPLES_A_SECOND = {"comments": 3.0, "calls": 1.5}
+"""By topic."""
+PATIENCE_SECONDS = 30
+MAX_WAITING = 20
+SAMPLE_PREFIX = "sample-"
+
+
+def samples(topic: str) -> list[str]:
+    _header, *lines = (Path(__file__).parent / "samples" / f"{topic}.txt").read_text("utf-8").splitlines()
+    return lines
+
+
+class Traffic:
+    """Only `typed` is for other threads."""
+
+    def __init__(self, writers: Mapping[str, Write]) -> None:
+        self.typed: Queue[tuple[str, str]] = Queue(MAX_WAITING)
+        """Topics and texts."""
+        self._writers = writers
+        self._samples = {topic: cycle(samples(topic)) for topic in writers}
+        self._due = dict.fromkeys(writers, 0.0)
+        self._numbers = count(1)
+        self._random = random.Random(0)
+        self._unanswered: dict[str, float] = {}
+
+    def send_due(self) -> None:
+        now = time.monotonic()
+        for topic, due in self._due.items():
+            if now >= due:
+                self._due[topic] = now + self._random.uniform(0.4, 1.4) / SAMPLES_A_SECOND[topic]
+                self._send(topic, SAMPLE_PREFIX, next(self._samples[topic]))
+        for _ in range(self.typed.qsize()):
+            topic, text = self.typed.get()
+            self._send(topic, "typed-", text)
+
+    def answered(self, message_id: str) -> None:
+        self._unanswered.pop(message_id, None)
+
+    def all_answered(self) -> bool:
+        """Raises once a message has gone without its result for too long."""
+        for message_id, sent_at in self._unanswered.items():
+            if time.monotonic() - sent_at > PATIENCE_SECONDS:
+                raise TingfengError(
+                    f"no result came for {message_id} in {PATIENCE_SECONDS} s; any warning above says why"
+                )
+        return not self._unanswered
+
+    def _send(self, topic: str, prefix: str, text: str) -> None:
+        message_id = f"{prefix}{next(self._numbers)}"
+        self._writers[topic]([message_id.encode()], [msgspec.json.encode({"id": message_id, "text": text})])
+        self._unanswered[message_id] = time.monotonic()

@@ -1,0 +1,97 @@
+"""The demo in a terminal, where it redraws itself, and in a pipe, where it is a line a message."""
+
+import math
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.rule import Rule
+from rich.text import Text
+
+from tingfeng.cli.demo import panels
+from tingfeng.cli.demo.stream import Message, Stream
+from tingfeng.cli.terminal import console, printable
+from tingfeng.worker.page.summary import Summary
+from tingfeng.worker.routes.alerts import Alert
+from tingfeng.worker.worker import Worker
+
+_REDRAW_SECONDS = 0.15
+_TITLE = "Tingfeng 听风: model-written samples, labelled through Kafka"
+_NEXT = "Next: `tingfeng demo --stay` keeps the page and the broker up."
+
+
+@contextmanager
+def view_for(worker: Worker, stream: Stream, ends_at: float) -> Iterator["Screen | Transcript"]:
+    output = console()
+    if output.is_interactive:
+        with Live(console=output, auto_refresh=False) as live:
+            yield Screen(live, worker, stream, ends_at)
+    else:
+        yield Transcript(output, worker, stream)
+    if math.isfinite(ends_at):
+        output.print(_NEXT, style="dim", soft_wrap=True)
+
+
+class Screen:
+    def __init__(self, live: Live, worker: Worker, stream: Stream, ends_at: float) -> None:
+        self._live = live
+        self._worker = worker
+        self._stream = stream
+        self._ends_at = ends_at
+        self._drawn_at = 0.0
+
+    def update(self, arrivals: Sequence[Message | Alert]) -> None:
+        now = time.monotonic()
+        if now - self._drawn_at >= _REDRAW_SECONDS:
+            self._drawn_at, left = now, max(self._ends_at - now, 0)
+            status = f"ends in {left:.0f} s" if math.isfinite(left) else "Ctrl-C stops"
+            self._draw(self._worker.http.summariser.summary(), status)
+
+    def finish(self) -> None:
+        self._draw(self._worker.http.summariser.summary(max_age=0), "ended")
+
+    def _draw(self, summary: Summary, status: str) -> None:
+        terminal, stream, rule = self._live.console, self._stream, Rule(style="dim")
+        title = Text.assemble((_TITLE, "bold"), (f"  {status}", "dim"))
+        head: list[RenderableType] = [title, *panels.addresses(self._worker, stream.topics)]
+        head += [rule, panels.MESSAGE_HEADINGS]
+        foot = [rule, *_figures(summary)]
+        # Two lines are left for the last word and the prompt, so that the addresses stay on the screen.
+        room = max(terminal.height - len(terminal.render_lines(Group(*head, *foot))) - 2, 1)
+        rules = stream.rules_by_source()
+        lines = [panels.message_line(each, rules.get(each.source, ())) for each in stream.messages[-room:]]
+        for line in lines:
+            # One cell is spare, because terminals disagree about the width of some emoji.
+            line.truncate(terminal.width - 1, overflow="ellipsis")
+        self._live.update(Group(*head, *lines, *[""] * (room - len(lines)), *foot), refresh=True)
+
+
+class Transcript:
+    def __init__(self, output: Console, worker: Worker, stream: Stream) -> None:
+        self._output = output
+        self._worker = worker
+        self._print(Text(_TITLE), *panels.addresses(worker, stream.topics), Text(), panels.MESSAGE_HEADINGS)
+
+    def update(self, arrivals: Sequence[Message | Alert]) -> None:
+        if arrivals:
+            self._print(
+                *(_alert_line(a) if isinstance(a, Alert) else panels.message_line(a) for a in arrivals)
+            )
+
+    def finish(self) -> None:
+        self._output.print(Group("", *_figures(self._worker.http.summariser.summary(max_age=0))))
+
+    def _print(self, *lines: Text) -> None:
+        self._output.print(Text("\n").join(lines), soft_wrap=True)
+
+
+def _figures(summary: Summary) -> list[RenderableType]:
+    routes = summary.routes
+    return [panels.routes_table(routes), panels.pace_line(summary), *panels.watch_lines(routes)]
+
+
+def _alert_line(alert: Alert) -> Text:
+    cause = " ".join(alert.words) or alert.label
+    return Text(printable(f"! alert {alert.rule}: {cause}, in {alert.source}"), "red")
