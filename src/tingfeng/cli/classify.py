@@ -1,5 +1,6 @@
 """`tingfeng classify`: label a file, a pipe or a few texts."""
 
+import gc
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -33,6 +34,8 @@ def classify(
     encoding: Encoding = None,
 ) -> None:
     """Label texts. Prints a table on a terminal, and JSON Lines otherwise."""
+    # Imports and batches make objects by the thousand, and each few hundred would start a collection.
+    gc.set_threshold(100_000)
     from tingfeng.cli.stream import Stream
     from tingfeng.files.columns import Layout
     from tingfeng.files.writers import json_lines_writer, open_writer

@@ -30,7 +30,7 @@ def grid_records(grid: Grid, file: str, layout: Layout, skipped: Skipped) -> Row
     names = _column_names(header)
     width, rows = len(names), 0
     for number, cells in chain(top[start:], grid):
-        if all(map(_is_blank, cells)):
+        if not (cells and str(cells[0]).strip()) and all(map(_is_blank, cells)):
             skipped.add("blank", number)
         elif cells == header:
             skipped.add("the header again", number)
@@ -38,7 +38,9 @@ def grid_records(grid: Grid, file: str, layout: Layout, skipped: Skipped) -> Row
             skipped.add_unreadable("more cells than the header has; put such a text in quotes", number)
         else:
             rows += 1
-            yield number, dict(zip_longest(names, cells[:width], fillvalue=""))
+            if len(cells) != width:
+                cells = (cells + [""] * width)[:width]
+            yield number, dict(zip_longest(names, cells))
     if not rows:
         layout.choose(names, file)  # A lone row that is no header must not pass for an empty table.
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
+from types import NoneType
 from typing import IO, Any, BinaryIO
 
 import msgspec
@@ -24,7 +25,7 @@ Write = Callable[[list[Record], Columns], None]
 """Takes a batch of records and, for each field of their results, a value a record."""
 
 _FORMULA_STARTS = frozenset("=+-@\t\r\n＝＋－＠")
-_NUMBER = re.compile(r"[+-]?[\d.]+")
+_NUMBER = re.compile(r"[+-]?[\d.]+(e[+-]?\d+)?")
 
 
 def json_lines_writer(stream: BinaryIO) -> Write:
@@ -105,14 +106,13 @@ def _write_csv(table: _SpooledTable, stream: BinaryIO) -> None:
 
 def _inert(cells: Sequence[Any]) -> Sequence[Any]:
     """An apostrophe goes before whatever a spreadsheet would run as a formula."""
-    if not set(map(type, cells)) <= {str, int, float, type(None)}:
-        cells = [None if cell is None else excel.as_text(cell) for cell in cells]
-    return [
-        f"'{cell}"
-        if type(cell) is str and cell[:1] in _FORMULA_STARTS and not _NUMBER.fullmatch(cell)
-        else cell
-        for cell in cells
-    ]
+    types = set(map(type, cells))
+    if types <= {int, float, NoneType}:
+        return cells
+    if types != {str}:
+        cells = ["" if cell is None else excel.as_text(cell) for cell in cells]
+    formulas = {cell for cell in set(cells) if cell[:1] in _FORMULA_STARTS and not _NUMBER.fullmatch(cell)}
+    return [f"'{cell}" if cell in formulas else cell for cell in cells] if formulas else cells
 
 
 def _write_excel(table: _SpooledTable, stream: BinaryIO) -> None:
