@@ -16,8 +16,8 @@ from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 
-from confluent_kafka import KafkaException
-from confluent_kafka.admin import AdminClient, NewTopic
+from confluent_kafka import KafkaException, TopicPartition
+from confluent_kafka.admin import AdminClient, NewTopic, OffsetSpec
 
 ROOT = Path(__file__).parents[2]
 POM = ROOT / "deploy/kafka/pom.xml"
@@ -175,17 +175,36 @@ class ApacheKafka:
             time.sleep(0.2)
         raise TimeoutError("Kafka did not start")
 
+    def wait_until_replicated(self):
+        """Until every replica has caught up, so that another broker may be stopped."""
+        deadline, admin = time.monotonic() + 180, self.admin()
+        while time.monotonic() < deadline:
+            topics = admin.list_topics(timeout=30).topics.values()
+            if all(
+                len(each.isrs) == len(each.replicas) for topic in topics for each in topic.partitions.values()
+            ):
+                return
+            time.sleep(0.5)
+        raise TimeoutError("Kafka's replicas did not catch up")
+
     def create_topics(self, *names, partitions=4, settings=None):
         create_topics(self.admin(), *names, partitions=partitions, settings=settings)
 
 
 def create_topics(admin, *names, partitions=4, settings=None):
     """Return once the topics can be used."""
+    if not names:
+        return
     for created in admin.create_topics(
         [NewTopic(name, partitions, config=settings or {}) for name in names]
     ).values():
         created.result(60)
-    while not set(names) <= admin.list_topics(timeout=30).topics.keys():
+    ends = {
+        TopicPartition(name, number): OffsetSpec.latest() for name in names for number in range(partitions)
+    }
+    while not set(names) <= admin.list_topics(timeout=30).topics.keys() or any(
+        answer.exception() for answer in admin.list_offsets(ends).values()
+    ):
         time.sleep(0.02)
 
 

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import Future
 from typing import Any, TypeVar
@@ -55,6 +56,19 @@ def within(seconds: float, action: str, call: Callable[[], T]) -> T:
     if not outcome.done():
         raise PassingFault(f"could not {action} within {seconds:g} s")
     return outcome.result()
+
+
+def persistently(seconds: float, ask: Callable[[float], T]) -> T:
+    """Ask until it works, as while a leader or a coordinator moves. `ask` takes a timeout, which grows."""
+    deadline, timeout = time.monotonic() + seconds, 1.0
+    while True:
+        try:
+            return ask(min(timeout, max(deadline - time.monotonic(), 0.1)))
+        except PassingFault:
+            if time.monotonic() >= deadline:
+                raise
+        timeout *= 2
+        time.sleep(0.2)
 
 
 def tidy_up(action: str, call: Callable[[], object]) -> None:

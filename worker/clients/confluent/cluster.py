@@ -1,19 +1,17 @@
 """`Cluster` on confluent-kafka."""
 
+import threading
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import cached_property
 
-from confluent_kafka import (
-    ConsumerGroupTopicPartitions,
-    IsolationLevel,
-    KafkaError,
-    KafkaException,
-    TopicPartition,
-)
-from confluent_kafka.admin import AdminClient, ConfigResource, OffsetSpec  # type: ignore[attr-defined]
+from confluent_kafka import Consumer, KafkaError, KafkaException, TopicPartition
+from confluent_kafka.admin import AdminClient, ConfigResource  # type: ignore[attr-defined]
 
 from tingfeng.worker import faults
-from tingfeng.worker.clients.confluent.consumer import from_library
+from tingfeng.worker.clients import shared
+from tingfeng.worker.clients.confluent.consumer import from_library, to_library
 from tingfeng.worker.clients.confluent.errors import translate, translated
 from tingfeng.worker.clients.confluent.settings import build
 from tingfeng.worker.clients.interface import Offsets, Partition
@@ -21,52 +19,70 @@ from tingfeng.worker.config.kafka import KafkaConfig
 
 
 class ConfluentCluster:
+    """Asks through consumers that never join a group.
+
+    The admin client can end the process when a question about a group times out.
+    """
+
     def __init__(self, kafka: KafkaConfig) -> None:
-        errors: list[KafkaError] = []
-        fixed = {"allow.auto.create.topics": False, "error_cb": errors.append}
-        self._admin = build(AdminClient, kafka, {}, fixed)
-        self._errors = errors
-        self._address = kafka.bootstrap_servers
+        self._kafka = kafka
         self._timeout = kafka.query_seconds
-        self._connect()
+        self._lock = threading.Lock()
+        self._consumers: dict[tuple[str, bool], Consumer] = {}
+        self._errors: list[KafkaError] = []
+        try:
+            self._connect()
+        except BaseException:
+            self.close()
+            raise
+
+    @contextmanager
+    def _asking(self, group: str | None = None, *, stable: bool = False) -> Iterator[Consumer]:
+        key = group or self._kafka.group, stable
+        with self._lock:
+            if key not in self._consumers:
+                fixed = {
+                    "group.id": key[0],
+                    "isolation.level": "read_committed" if stable else "read_uncommitted",
+                    "enable.auto.commit": False,
+                    "allow.auto.create.topics": False,
+                    "error_cb": self._errors.append,
+                }
+                self._consumers[key] = build(Consumer, self._kafka, {}, fixed)
+            try:
+                yield self._consumers[key]
+            finally:
+                self._errors.clear()
+                self._consumers[key].consume(1000, 0)  # Serves the callbacks.
 
     def _connect(self) -> None:
-        deadline = time.monotonic() + self._timeout
-        cause, wait = "no answer", 0.25
+        """Try in spells that start short, so that a refusal is reported without waiting for the timeout."""
+        address, cause = self._kafka.bootstrap_servers, "no answer"
+        deadline, wait = time.monotonic() + self._timeout, 0.25
         while (left := deadline - time.monotonic()) > 0:
             try:
-                metadata = self._admin.list_topics(timeout=min(wait, left))
+                with self._asking() as consumer:
+                    metadata = consumer.list_topics(timeout=min(wait, left))
             except KafkaException:
-                cause, wait = self._connection_error() or cause, wait * 2
+                wait *= 2
             else:
                 self._has_admin_api = metadata.controller_id in metadata.brokers
                 return
-        raise faults.unreachable(self._address, cause)
-
-    def _connection_error(self) -> str | None:
-        """Why connections have failed, which the library says only by callback. Raise if it cannot mend."""
-        cause = None
-        for error in self._take_errors():
-            if error.code() == KafkaError._AUTHENTICATION:
-                raise faults.login_refused(self._address, error.str())
-            if error.code() == KafkaError._SSL:
-                raise faults.tls_failed(self._address, error.str())
-            if error.code() != KafkaError._ALL_BROKERS_DOWN:
-                cause = error.str()
-        return cause
-
-    def _take_errors(self) -> list[KafkaError]:
-        self._admin.poll(0)
-        errors = self._errors.copy()
-        self._errors.clear()
-        return errors
+            for error in self._errors:
+                if error.code() == KafkaError._AUTHENTICATION:
+                    raise faults.login_refused(address, error.str())
+                if error.code() == KafkaError._SSL:
+                    raise faults.tls_failed(address, error.str())
+                if error.code() != KafkaError._ALL_BROKERS_DOWN:
+                    cause = error.str()
+        raise faults.unreachable(address, cause)
 
     def partitions(self, topic: str) -> dict[Partition, bool]:
-        self._take_errors()  # Else they pile up for as long as the worker runs.
         try:
-            found = self._admin.list_topics(topic, timeout=self._timeout).topics[topic]
+            with self._asking() as consumer:
+                found = consumer.list_topics(topic, timeout=self._timeout).topics[topic]
         except KafkaException as error:
-            raise faults.unreachable(self._address, error.args[0].str()) from None
+            raise faults.unreachable(self._kafka.bootstrap_servers, error.args[0].str()) from None
         if found.error and found.error.code() != KafkaError.UNKNOWN_TOPIC_OR_PART:
             raise translate(found.error, f"describe topic {topic!r}")
         return {
@@ -74,38 +90,48 @@ class ConfluentCluster:
         }
 
     def offsets(self, partitions: Collection[Partition], at: int, *, stable: bool = False) -> Offsets:
-        if not partitions:
-            return {}
-        with translated("list offsets"):
-            answers = self._admin.list_offsets(
-                {TopicPartition(*each): OffsetSpec.for_timestamp(at) for each in partitions},
-                isolation_level=IsolationLevel.READ_COMMITTED if stable else IsolationLevel.READ_UNCOMMITTED,
-                request_timeout=self._timeout,
-            )
-            return {
-                Partition(each.topic, each.partition): answer.result().offset
-                for each, answer in answers.items()
-            }
+        def ask(timeout: float) -> Offsets:
+            with translated("list offsets"), self._asking(stable=stable) as consumer:
+                found = _checked(
+                    consumer.offsets_for_times(to_library(dict.fromkeys(partitions, at)), timeout)
+                )
+            return {Partition(each.topic, each.partition): each.offset for each in found}
+
+        return shared.persistently(self._timeout, ask) if partitions else {}
 
     def committed(self, group: str, partitions: Collection[Partition]) -> Offsets:
-        if not partitions:
-            return {}
-        question = ConsumerGroupTopicPartitions(group, [TopicPartition(*each) for each in partitions])
-        with translated(f"read the offsets of group {group!r}"):
-            answers = self._admin.list_consumer_group_offsets([question], request_timeout=self._timeout)
-            return from_library(answers[group].result().topic_partitions)
+        def ask(timeout: float) -> Offsets:
+            with translated(f"read the offsets of group {group!r}"), self._asking(group) as consumer:
+                question = [TopicPartition(*partition) for partition in partitions]
+                return from_library(_checked(consumer.committed(question, timeout)))
+
+        return shared.persistently(self._timeout, ask) if partitions else {}
+
+    @cached_property
+    def _admin(self) -> AdminClient:
+        return build(AdminClient, self._kafka, {"log_level": 0}, {})
 
     def size_limit(self, topic: str) -> int | None:
         if not self._has_admin_api:
             return None
         question = ConfigResource(ConfigResource.Type.TOPIC, topic)
         try:
-            answer = self._admin.describe_configs([question], request_timeout=self._timeout)[
-                question
-            ].result()
+            found = self._admin.describe_configs([question], request_timeout=self._timeout)[question].result()
         except KafkaException:
             return None
-        return int(answer["max.message.bytes"].value) if "max.message.bytes" in answer else None
+        return int(found["max.message.bytes"].value) if "max.message.bytes" in found else None
 
     def close(self) -> None:
-        del self._admin  # It has no `close`; its connections end with it.
+        def disconnect() -> None:
+            with self._lock:
+                for consumer in self._consumers.values():
+                    consumer.close()
+
+        shared.tidy_up("disconnect", disconnect)
+
+
+def _checked(answers: list[TopicPartition]) -> list[TopicPartition]:
+    for answer in answers:
+        if answer.error:
+            raise KafkaException(answer.error)
+    return answers

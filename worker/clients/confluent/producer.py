@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import confluent_kafka
@@ -23,7 +23,7 @@ class ConfluentProducer:
     def __init__(
         self, kafka: KafkaConfig, size_limits: Mapping[str, int], transactional_id: str | None
     ) -> None:
-        self._failures: list[TingfengError] = []
+        self._failure: TingfengError | None = None
         tuning = {
             SIZE_OPTION: max(1000, *size_limits.values()),
             "batch.size": min(1_000_000, *size_limits.values()),
@@ -53,8 +53,8 @@ class ConfluentProducer:
     def _note_failure(self, error: KafkaError, message: Any) -> None:
         failure = translate_write(error, message.topic())
         # One refusal makes the rest of a transaction fail too, and their reports may come first.
-        if not self._failures or type(failure) is not faults.PassingFault:
-            self._failures[:] = [failure]
+        if not self._failure or type(failure) is not faults.PassingFault:
+            self._failure = failure
 
     def send(
         self,
@@ -78,15 +78,25 @@ class ConfluentProducer:
 
     def flush(self) -> None:
         deadline = time.monotonic() + self._timeout + 2
-        topics = ", ".join(map(repr, sorted(self._unflushed)))
-        with self._blaming_failed_writes(), translated(f"write to {topics}"):
+        with self._blaming_failed_writes(), translated(f"write to {self._topics}"):
             # Nothing wakes `flush` when a write succeeds, so a longer wait would add to the latency.
-            while self._producer.flush(0.001) and not self._failures:
+            while self._producer.flush(0.001) and not self._failure:
                 if time.monotonic() > deadline:
-                    raise faults.unacknowledged(topics, "timed out")
-        if self._failures:
-            raise self._failures[0]
+                    raise faults.unacknowledged(self._topics, "timed out")
+        if self._failure:
+            self._raise_if_denied()
+            raise self._failure
         self._unflushed.clear()
+
+    @property
+    def _topics(self) -> str:
+        return ", ".join(map(repr, sorted(self._unflushed)))
+
+    def _raise_if_denied(self) -> None:
+        """A transaction that lacks an ACL reports its writes as purged. The next call on it says why."""
+        if self._in_transaction:
+            with suppress(faults.PassingFault), translated(f"write to {self._topics}"):
+                self._producer.begin_transaction()
 
     @contextmanager
     def _blaming_failed_writes(self) -> Iterator[None]:
@@ -95,7 +105,8 @@ class ConfluentProducer:
             yield
         except faults.PassingFault as fault:
             self._producer.poll(0)
-            raise (self._failures[0] if self._failures else fault) from None
+            self._raise_if_denied()
+            raise self._failure or fault from None
 
     def begin(self) -> None:
         with translated("begin a transaction"):

@@ -1,6 +1,7 @@
 """`Cluster` on kafka-python."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from typing import Any
 
 from kafka import KafkaAdminClient, TopicPartition
 from kafka.admin import ConfigResource
@@ -34,10 +35,8 @@ class PythonCluster:
 
     def offsets(self, partitions: Collection[Partition], at: int, *, stable: bool = False) -> Offsets:
         question = {TopicPartition(*partition): at for partition in partitions}
-        with translated("list offsets"):
-            found = self._admin.list_partition_offsets(
-                question, "read_committed" if stable else "read_uncommitted"
-            )
+        isolation = "read_committed" if stable else "read_uncommitted"
+        found = self._ask("list offsets", lambda: self._admin.list_partition_offsets(question, isolation))
         return {Partition(*partition): answer.offset for partition, answer in found.items()}
 
     def committed(self, group: str, partitions: Collection[Partition]) -> Offsets:
@@ -45,11 +44,13 @@ class PythonCluster:
             return {}
         question = {group: [TopicPartition(*partition) for partition in partitions]}
         action = f"read the offsets of group {group!r}"
-        with translated(action):
-            found = shared.within(self._timeout, action, lambda: self._admin.list_group_offsets(question))
-        return {
-            Partition(*each): answer.offset for each, answer in found[group].items() if answer.offset >= 0
-        }
+        found = self._ask(action, lambda: self._admin.list_group_offsets(question))[group]
+        return {Partition(*each): answer.offset for each, answer in found.items() if answer.offset >= 0}
+
+    def _ask(self, action: str, call: Callable[[], Any]) -> Any:
+        return shared.persistently(
+            self._timeout, lambda timeout: shared.within(timeout, action, translated(action)(call))
+        )
 
     def size_limit(self, topic: str) -> int | None:
         question = ConfigResource("topic", topic, ["max.message.bytes"])

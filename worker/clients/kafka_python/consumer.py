@@ -45,6 +45,8 @@ class PythonConsumer:
     def subscribe(self, topics: Sequence[str], listener: Listener) -> None:
         self._rebalances = _Rebalances(self._consumer, listener)
         self._consumer.subscribe(topics, listener=self._rebalances)
+        with translated("list topics"):
+            self._consumer.topics()  # Else the first assignment is made before any partition is known.
 
     def assign(self, offsets: Offsets) -> None:
         self._consumer.assign([TopicPartition(*partition) for partition in offsets])
@@ -57,6 +59,7 @@ class PythonConsumer:
         if self._rebalances:
             if self._rebalances.failure:
                 raise self._rebalances.failure
+            self._resume_join()
             self.group_metadata()
         by_topic: dict[str, list[Any]] = defaultdict(list)
         for partition, records in fetched.items():
@@ -65,6 +68,12 @@ class PythonConsumer:
             Batch(topic, *(list(map(column, records)) for column in _COLUMNS))
             for topic, records in by_topic.items()
         ]
+
+    def _resume_join(self) -> None:
+        """If a poll times out in a join that new partitions began, the library forgets it and hangs."""
+        coordinator = self._consumer._coordinator
+        if coordinator.rejoining:
+            coordinator.request_rejoin()
 
     def joined(self) -> bool:
         return self._member is not None

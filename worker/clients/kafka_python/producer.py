@@ -119,7 +119,9 @@ class PythonProducer:
     def close(self) -> None:
         if self._in_transaction:
             shared.tidy_up("abort", self._producer.abort_transaction)
-        shared.tidy_up("close the producer", lambda: self._producer.close(0))
+        # `close` alone gives up on a flush that times out, and leaves the sender trying for ever.
+        self._producer._sender.force_close()
+        shared.tidy_up("close the producer", lambda: self._producer.close(shared.CLOSE_SECONDS))
 
 
 def _all_done(futures: list[Any]) -> bool:

@@ -1,23 +1,15 @@
 """From `[kafka]` to kafka-python's arguments."""
 
 import difflib
-import logging
 import ssl
-import time
 from typing import Any
 
 import msgspec
 from kafka import KafkaConsumer, KafkaProducer
-from kafka.errors import (
-    KafkaError,
-    KafkaTimeoutError,
-    SaslAuthenticationFailedError,
-    UnsupportedSaslMechanismError,
-)
 
 from tingfeng.errors import TingfengError
-from tingfeng.worker import faults
 from tingfeng.worker.clients import shared
+from tingfeng.worker.clients.kafka_python.connecting import connect
 from tingfeng.worker.config.kafka import KafkaConfig, TlsConfig
 
 SIZE_OPTION = "max_request_size"
@@ -50,7 +42,7 @@ def build(make: Any, kafka: KafkaConfig, tuning: dict[str, Any], fixed: dict[str
     }
     options = {key: _typed(key, value) for key, value in kafka.options.items()}
     settings = common | _security(kafka) | tuning | options | fixed
-    return _connect(make, {key: settings[key] for key in settings if key in make.DEFAULT_CONFIG}, kafka)
+    return connect(make, {key: settings[key] for key in settings if key in make.DEFAULT_CONFIG}, kafka)
 
 
 def _typed(key: str, value: Any) -> Any:
@@ -93,36 +85,3 @@ def _ssl_context(tls: TlsConfig) -> ssl.SSLContext:
             f"cannot load the files in [kafka.tls] ({error}); they must be PEM, with the right `key_password`"
         ) from None
     return context
-
-
-class _ConnectionErrors(logging.Handler):
-    """kafka-python logs why a connection failed, tries again, and in the end raises only a timeout."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.seen: list[Exception] = []
-
-    def emit(self, record: logging.LogRecord) -> None:
-        self.seen += [each for each in record.args or () if isinstance(each, Exception)]
-
-
-def _connect(make: Any, settings: dict[str, Any], kafka: KafkaConfig) -> Any:
-    address, errors = kafka.bootstrap_servers, _ConnectionErrors()
-    deadline, wait = time.monotonic() + kafka.query_seconds, 1.0
-    logging.getLogger("kafka.net").addHandler(errors)
-    try:
-        while (left := deadline - time.monotonic()) > 0:
-            try:
-                return make(**settings | {"bootstrap_timeout_ms": min(wait, left) * 1000})
-            except KafkaTimeoutError:
-                wait *= 2
-            except (KafkaError, ValueError, TypeError) as error:
-                raise TingfengError(f"kafka-python refused a setting in [kafka]: {error}") from None
-            for seen in errors.seen:
-                if isinstance(seen, SaslAuthenticationFailedError | UnsupportedSaslMechanismError):
-                    raise faults.login_refused(address, str(seen))
-                if "CERTIFICATE" in str(seen) or "ALERT" in str(seen):
-                    raise faults.tls_failed(address, str(seen))
-    finally:
-        logging.getLogger("kafka.net").removeHandler(errors)
-    raise faults.unreachable(address, str(errors.seen[0]) if errors.seen else "no answer")

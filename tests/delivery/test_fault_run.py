@@ -1,0 +1,30 @@
+"""A short version of benchmarks/fault_run.py. Its broker is shared, so it is not restarted here."""
+
+import pytest
+
+from benchmarks.faults.count import count
+from benchmarks.faults.storm import Storm
+from tests.support.pipeline import comments
+
+
+@pytest.mark.parametrize(
+    ("client", "delivery"), [("confluent", "exactly-once"), ("kafka-python", "at-least-once")]
+)
+def test_nothing_is_lost_under_faults(pipeline, delivery):
+    counted = Storm(pipeline, seed=1).run(records=20_000, faults=6)
+    assert (counted.inputs, counted.lost, counted.unexpected, counted.out_of_order) == (20_000, 0, 0, 0)
+    assert counted.dead_letters > 0
+    assert counted.alerts > 0
+    assert delivery == "at-least-once" or counted.duplicates == 0
+
+
+@pytest.mark.parametrize("client", ["confluent"])
+def test_committing_before_the_acknowledgement_is_caught(pipeline):
+    alerts = pipeline.topic("alerts")
+    pipeline.create(alerts, pipeline.output, cleanup_policy="compact")  # It refuses records that have no key.
+    pipeline.create_all()
+    pipeline.send(comments(100))
+    assert pipeline.spawn(module="benchmarks.faults.hasty").process.wait(90) == 1
+    pipeline.alter(pipeline.output, "cleanup.policy", "delete")
+    pipeline.run()
+    assert count(pipeline.address, pipeline.input, pipeline.output, pipeline.dead, alerts, "起火").lost > 0
