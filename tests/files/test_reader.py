@@ -153,6 +153,8 @@ def test_a_folder_per_class(read, tmp_path):
         ("a.txt", "id,text\n1,slow\n", ["slow"]),
         ("a.csv", "text\nslow, and cold\n", ["slow, and cold"]),
         ("a.csv", "text\ncafé was “great”\n".encode("cp1252"), ["café was “great”"]),
+        ("a.txt", "January\n\nid,text\n1,slow\n", ["slow"]),
+        ("a.txt", '{bad\n{"text": "slow"}\n', ["slow"]),
         ("a.csv", "", []),
     ],
 )

@@ -3,6 +3,7 @@
 import gc
 import sys
 from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -48,7 +49,8 @@ def classify(
     )
     judged = ((batch, model.classify(batch.texts, explain=explain, threshold=threshold)) for batch in stream)
     if output:
-        with open_writer(output) as write:
+        # Closing takes the progress bar down before any error is printed.
+        with open_writer(output) as write, closing(judged):
             for batch, results in judged:
                 write(batch.records, _columns(results, explain))
         say(f"Wrote {output}", stderr=True)

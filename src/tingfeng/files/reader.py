@@ -1,7 +1,6 @@
 """The one way in for every kind of data file."""
 
 import io
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -12,20 +11,14 @@ from typing import Any, cast
 
 from tingfeng.errors import TingfengError
 from tingfeng.files.columns import Layout
-from tingfeng.files.delimited import delimited_grid, loose_cells
-from tingfeng.files.grids import grid_records
-from tingfeng.files.json_records import json_document, json_lines
-from tingfeng.files.plain_text import FASTTEXT_LABEL, class_folders, fasttext_lines, text_lines
+from tingfeng.files.formats import recognise
 from tingfeng.files.rows import Place, Record, Rows, Skipped
 from tingfeng.files.source import Source
-from tingfeng.files.workbooks import SIGNATURES, workbook_grid
 
 RenderTurns = Callable[[list[Record]], str]
 """Makes one text of a call's `{"speaker", "text"}` turns."""
 
 _BATCH_ROWS = 4096
-_JSON_DOCUMENT = re.compile(r'\s*(\[\s*(\{\s*"|"|\]\s*$|$)|\{[ \t\r]*\n)')
-_JSON_LINE = re.compile(r'\s*\{\s*"')
 
 
 @dataclass(slots=True)
@@ -46,7 +39,7 @@ class Table:
         self.skipped = Skipped()
         self._source = origin if isinstance(origin, Source) else None
         self._render_turns = render_turns
-        self.format, rows = _recognise(origin, layout, self.skipped)
+        self.format, rows = recognise(origin, layout, self.skipped)
         self._batches = self._batched(rows)
         self._first = next(self._batches, Batch())
         self.text_column: str = "text"
@@ -128,36 +121,3 @@ def _column_names(records: list[Record], layout: Layout) -> list[str]:
     paths = [name for name in (layout.text_column, layout.label_column) if name and "." in name]
     reached = [name for name in paths if any(value is not None for value in column(records, name))]
     return list(dict.fromkeys(chain(*records, reached)))
-
-
-def _recognise(origin: Source | Path, layout: Layout, skipped: Skipped) -> tuple[str, Rows]:
-    """The format's name and the rows. The content decides where it can, since exports are often misnamed."""
-    if isinstance(origin, Path):
-        skipped.unit = "file"
-        return "a folder per class", class_folders(origin, layout.encoding, skipped)
-    suffix, first_line = Path(origin.name).suffix.lower(), (origin.head.strip().splitlines() or [""])[0]
-    if origin.first_bytes.startswith(SIGNATURES):
-        skipped.unit = "row"
-        sheet, grid = workbook_grid(origin, layout)
-        return f"sheet {sheet!r}", grid_records(grid, origin.name, layout, skipped)
-    if suffix == ".json" or _JSON_DOCUMENT.match(origin.head):
-        skipped.unit = "record"
-        kind, rows = "JSON", json_document(origin, skipped)
-    elif suffix in (".jsonl", ".ndjson") or _JSON_LINE.match(first_line):
-        kind, rows = "JSON Lines", json_lines(origin, skipped)
-    elif suffix in (".csv", ".tsv") and not FASTTEXT_LABEL.match(first_line):
-        kind, rows = "table", grid_records(delimited_grid(origin, layout), origin.name, layout, skipped)
-    elif FASTTEXT_LABEL.search(first_line):
-        kind, rows = "fastText", fasttext_lines(origin, skipped)
-    elif layout.needs_labels or layout.text_column or _is_header(first_line, layout):
-        kind, rows = "table", grid_records(delimited_grid(origin, layout), origin.name, layout, skipped)
-    else:
-        kind, rows = "a text per line", text_lines(origin, skipped)
-    return f"{kind}, {origin.encoding}", rows
-
-
-def _is_header(line: str, layout: Layout) -> bool:
-    """True of `id,text` and not of `Question, where is my card?`."""
-    cells = loose_cells(line)
-    is_terse = ", " not in line or layout.likeness_to_header(cells) == 2
-    return is_terse and bool(layout.text_candidates(cells))
