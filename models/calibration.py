@@ -1,4 +1,8 @@
-"""Confidence: the probability that a decision is right, as a logistic function of how it was reached."""
+"""Confidence: the probability that a decision is right.
+
+It is the product of two logistic functions: that the message is of the kind the model was trained on,
+from how much of it is unknown, and that the stage which decided is then right, from how clearly it did.
+"""
 
 from math import exp, log, sqrt
 
@@ -8,11 +12,14 @@ from numpy.typing import NDArray
 from tingfeng.models.arrays import Flags, Floats, Ints, Weights
 from tingfeng.models.decisions import Decisions, distance
 from tingfeng.models.kernel import kernel
-from tingfeng.models.results import EMPTY, LABELLED, NB, NONE, UNCERTAIN
+from tingfeng.models.results import EMPTY, LABELLED, NB, NONE, STAGES, UNCERTAIN
 
 SIGNALS = 9
 UNSIGNED_SIGNALS = 2
 """The first signals may count either way. Each of the others can only speak for a decision."""
+CONSTANT, FAMILIARITY = 0, 7
+IN_SCOPE = len(STAGES)
+"""The row of a calibration that follows those of the stages."""
 
 
 @kernel
@@ -24,13 +31,13 @@ def signals(decisions: Decisions, sizes: Ints, unknown_shares: Weights) -> Float
             continue
         first, second = decisions.scores[0, row], decisions.scores[1, row]
         lead = first - second
-        found[row, 0], found[row, 1] = 1, log(size)
+        found[row, CONSTANT], found[row, 1] = 1, log(size)
         found[row, 2], found[row, 3], found[row, 4] = lead, sqrt(lead), lead / sqrt(size)
         if decisions.stages[row] == NB:
             found[row, 5] = sqrt(distance(first, second))
         else:
             found[row, 6] = first
-        found[row, 7] = -unknown_shares[row]
+        found[row, FAMILIARITY] = -unknown_shares[row]
         found[row, 8] = min(decisions.subjectivity[row], 2.0)
     return found
 
@@ -39,16 +46,17 @@ def signals(decisions: Decisions, sizes: Ints, unknown_shares: Weights) -> Float
 def judge(
     stages: NDArray[np.int8], found: Floats, weights: Floats, recognised: Flags, threshold: float
 ) -> tuple[NDArray[np.int8], Floats]:
-    """Each message's status and confidence, from its signals and `weights`, (stages, SIGNALS)."""
+    """Each message's status and confidence, from its signals and a calibration."""
     statuses, confidences = np.full(len(stages), EMPTY, np.int8), np.zeros(len(stages))
     for row, stage in enumerate(stages):
         if stage == NONE:
             continue
-        log_odds = 0.0
+        right = in_scope = 0.0
         for signal in range(SIGNALS):
-            log_odds += found[row, signal] * weights[stage, signal]
+            right += found[row, signal] * weights[stage, signal]
+            in_scope += found[row, signal] * weights[IN_SCOPE, signal]
+        probability = 1 / (1 + exp(-right)) / (1 + exp(-in_scope))
         # With nothing known, the label is a guess that no validation has measured.
-        probability = 1 / (1 + exp(-log_odds))
         confidences[row] = np.rint(1e4 * min(probability, 0.9999 if recognised[row] else 0.5)) / 1e4
         statuses[row] = LABELLED if recognised[row] and confidences[row] >= threshold else UNCERTAIN
     return statuses, confidences

@@ -4,11 +4,10 @@ import numpy as np
 
 from tingfeng.models.alphabet import LETTER, SIZE, Alphabet
 from tingfeng.models.arrays import Floats
-from tingfeng.models.calibration import SIGNALS
+from tingfeng.models.calibration import IN_SCOPE, SIGNALS
 from tingfeng.models.cascade import Cascade
 from tingfeng.models.gate import Gate
 from tingfeng.models.hmm import NO_WORD, ROLES, Hmm
-from tingfeng.models.results import STAGES
 from tingfeng.models.scorer import Scorer
 from tingfeng.models.vocabulary import LONGEST_TERM, Vocabulary
 
@@ -34,7 +33,7 @@ def check_shapes(
         or (_vocabulary_fits(pairs.vocabulary) and 0 <= pairs.first_feature < 1 << 30),
         "gate": gate is None or gate.terms is None or _scorer_fits(gate.terms, 2),
         "HMM": gate is None or _hmm_fits(gate.hmm, vocabulary.size),
-        "calibration": calibration.shape == (len(STAGES), SIGNALS) and np.isfinite(calibration).all(),
+        "calibration": calibration.shape == (IN_SCOPE + 1, SIGNALS) and np.isfinite(calibration).all(),
     }
     for part, fit in fits.items():
         if not fit:

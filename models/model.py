@@ -19,7 +19,6 @@ from tingfeng.models.cascade import Cascade
 from tingfeng.models.consistency import check_shapes
 from tingfeng.models.decisions import Decisions, record_gate, undecided
 from tingfeng.models.gate import Gate
-from tingfeng.models.pairs import load_pipeline
 from tingfeng.models.results import HMM, NEUTRAL, NONE, Evidence, Results
 from tingfeng.models.scan import Counts, Scan, scan
 from tingfeng.models.turns import customer_side
@@ -44,7 +43,7 @@ class Model:
     gate: Gate | None
     cascade: Cascade
     calibration: Floats
-    """(stages, signals)."""
+    """(stages + 1, signals)."""
 
     def __post_init__(self) -> None:
         check_shapes(
@@ -68,8 +67,8 @@ class Model:
 
     def warm(self) -> None:
         """Load the kernels and any parser now, so that the first batch is not the slow one."""
-        for pipeline in self.cascade.pairs.pipelines.values() if self.cascade.pairs else ():
-            load_pipeline(pipeline)
+        if self.cascade.pairs is not None:
+            self.cascade.pairs.warm(self.alphabet)
         self.classify(["会议定于周一在三楼举行。", "很好", "不", "ok", "?"])
 
     def classify(

@@ -1,21 +1,18 @@
 """From held-out decisions to a model's calibration, its `uncertain` threshold and its card's figures."""
 
+from collections.abc import Callable
 from typing import NamedTuple
-
-import numpy as np
 
 from tingfeng.models.arrays import Flags, Floats, Rows
 from tingfeng.models.calibration import judge, signals
 from tingfeng.models.decisions import record_gate
 from tingfeng.models.results import HMM, LABELLED, NB, SVM, UNCERTAIN
-from tingfeng.trainer.confidence import fit_calibration, threshold_for
+from tingfeng.trainer.confidence import fit_calibration
 from tingfeng.trainer.scores import calibration_error, macro_f1
 from tingfeng.trainer.validation import HeldOut
 
 UNKNOWN, STRAY = -1, -2
 """In place of a true label: no answer can be checked, or every answer is wrong."""
-
-_STRAY_SHARE = 0.02
 
 
 class GateScores(NamedTuple):
@@ -37,8 +34,7 @@ def assess(
     truth: Rows,
     cascade_threshold: float,
     gate: GateScores | None,
-    usual_threshold: float,
-    target_precision: float | None,
+    choose_threshold: Callable[[Floats, Flags], float],
 ) -> Assessment:
     decisions = held_out.decisions(cascade_threshold)
     if gate is not None:
@@ -49,13 +45,10 @@ def assess(
     real: Flags = (truth >= 0) & (held_out.sizes > 0)
 
     strays = truth == STRAY
-    weights = np.where(strays, _STRAY_SHARE * real.sum() / max(strays.sum(), 1), 1.0)
     used = (real | strays) & held_out.recognised
-    calibration = fit_calibration(stages[used], measured[used], right[used], weights[used])
+    calibration = fit_calibration(stages[used], measured[used], right[used], strays[used])
     confidences = judge(stages, measured, calibration, held_out.recognised, 0.0)[1]
-    threshold = usual_threshold
-    if target_precision is not None:
-        threshold = threshold_for(target_precision, confidences[real], right[real])
+    threshold = choose_threshold(confidences[real], right[real])
 
     statuses = judge(stages, measured, calibration, held_out.recognised, threshold)[0][real]
     stages, right, labelled = stages[real], right[real], statuses == LABELLED

@@ -7,19 +7,34 @@ from scipy.special import expit
 
 from tingfeng.errors import TingfengError
 from tingfeng.models.arrays import Flags, Floats
-from tingfeng.models.calibration import SIGNALS, UNSIGNED_SIGNALS
+from tingfeng.models.calibration import CONSTANT, FAMILIARITY, IN_SCOPE, SIGNALS, UNSIGNED_SIGNALS
+from tingfeng.models.model import Task
 from tingfeng.models.results import STAGES
 from tingfeng.trainer.scores import precision_curve
 
 _RIDGE = 1.0
+# How much all the strays weigh against all the real messages. More would cost calibration on real ones.
+_STRAYS_FOR_STAGES, _STRAYS_FOR_SCOPE = 0.02, 0.1
+_CERTAIN = 20.0
+
+_USUALLY_REFUSED = 0.1
+_HIGHEST_USUAL_THRESHOLD = 0.8
 
 
-def fit_calibration(stages: NDArray[np.int8], signals: Floats, right: Flags, weights: Floats) -> Floats:
-    """(stages, signals): a logistic regression for each stage, with a weight on each message."""
-    calibration = np.zeros((len(STAGES), SIGNALS))
+def fit_calibration(stages: NDArray[np.int8], signals: Floats, right: Flags, strays: Flags) -> Floats:
+    """A logistic regression for each stage, and one that tells real messages from strays."""
+    stray_weight = (~strays).sum() / max(strays.sum(), 1)
+    calibration = np.zeros((IN_SCOPE + 1, SIGNALS))
+    weights = np.where(strays, _STRAYS_FOR_STAGES * stray_weight, 1.0)
     for stage in range(len(STAGES)):
-        if (rows := stages == stage).any():
+        if (rows := (stages == stage) & (weights > 0)).any():
             calibration[stage] = _logistic(signals[rows], right[rows], weights[rows])
+    calibration[IN_SCOPE, CONSTANT] = _CERTAIN
+    if strays.any() and not strays.all():
+        familiarity = signals * np.isin(np.arange(SIGNALS), (CONSTANT, FAMILIARITY))
+        calibration[IN_SCOPE] = _logistic(
+            familiarity, ~strays, np.where(strays, _STRAYS_FOR_SCOPE * stray_weight, 1.0)
+        )
     return calibration
 
 
@@ -44,7 +59,22 @@ def _logistic(signals: Floats, right: Flags, weights: Floats) -> Floats:
     return fitted.round(4)
 
 
-def threshold_for(target_precision: float, confidences: Floats, right: Flags) -> float:
+def uncertain_threshold(
+    task: Task, classes: int, target_precision: float | None, confidences: Floats, right: Flags
+) -> float:
+    """Without a target: likelier right than wrong, and for intents above the least sure tenth of real
+    messages too, since that is where off-topic ones land."""
+    if target_precision is not None:
+        return _threshold_for(target_precision, confidences, right)
+    lowest = 0.6 if classes == 2 else 0.5
+    if task == "sentiment":
+        return lowest
+    return round(
+        float(np.clip(np.quantile(confidences, _USUALLY_REFUSED), lowest, _HIGHEST_USUAL_THRESHOLD)), 2
+    )
+
+
+def _threshold_for(target_precision: float, confidences: Floats, right: Flags) -> float:
     """The lowest threshold at which the messages that are kept reach the precision."""
     thresholds, _, precisions = precision_curve(confidences, right)
     reaching = (precisions >= target_precision).nonzero()[0]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -10,7 +11,8 @@ from tingfeng.errors import TingfengError
 from tingfeng.models.alphabet import Alphabet
 from tingfeng.models.arrays import Flags, Ints, Keys, Rows
 from tingfeng.models.batching import chunks
-from tingfeng.models.pairs import language_of, load_pipeline, parse_pairs
+from tingfeng.models.pairs import language_of, parse_pairs
+from tingfeng.models.parser import PIPELINES, is_path, load_pipeline
 from tingfeng.models.scan import Scan, scan
 from tingfeng.models.units import split_units
 from tingfeng.models.vocabulary import Vocabulary
@@ -19,8 +21,6 @@ from tingfeng.trainer.folds import Progress
 from tingfeng.trainer.tally import as_matrix
 from tingfeng.trainer.terms import Terms, ngrams, spelled
 from tingfeng.trainer.words import Segmenter
-
-PIPELINES = {"zh": "zh_core_web_sm", "en": "en_core_web_sm"}
 
 _TEXTS_A_PARSE = 200
 _FEW_MESSAGES = 2000
@@ -101,11 +101,9 @@ def parse_corpus(
     texts: Sequence[str], alphabet: Alphabet, pipelines: Iterable[str], progress: Progress
 ) -> Parse:
     """Parse with a pipeline for each language in the texts: the user's, or else spaCy's small one."""
-    given = {load_pipeline(name).lang: name for name in pipelines}
-    if unusable := given.keys() - PIPELINES.keys():
-        raise TingfengError(
-            f"The pipeline {given[unusable.pop()]} is for neither Chinese nor English. Leave it out."
-        )
+    given = {
+        load_pipeline(name).lang: str(Path(name).resolve()) if is_path(name) else name for name in pipelines
+    }
     languages = [language_of(text) for text in texts]
     # A stray line in the other language is no reason to need its pipeline wherever the model runs.
     usual = {

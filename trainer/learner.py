@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
+from math import ceil
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from tingfeng.models.arrays import Rows
-from tingfeng.models.cascade import Cascade, add_blend
+from tingfeng.models.arrays import Ints, Rows
+from tingfeng.models.cascade import Cascade
+from tingfeng.models.decisions import distances, undecided
 from tingfeng.models.scan import Counts, Scan
 from tingfeng.models.vocabulary import Vocabulary
 from tingfeng.trainer.classifiers import Classifier
@@ -19,6 +22,7 @@ from tingfeng.trainer.recipes import Recipe
 from tingfeng.trainer.scores import merit
 from tingfeng.trainer.selection import Selection
 
+_USUALLY_PASSED = 1 / 3
 _ENOUGH_TO_CHOOSE = 10_000
 """Held-out messages. Further folds would cost more time than their better choice is worth."""
 
@@ -83,7 +87,7 @@ class RecipeLearner:
         return {"terms": terms} | {part: str(choice) for part, choice in chosen.items() if choice}
 
     def tuned(self, folds: Sequence[Fold], progress: Progress) -> "RecipeLearner":
-        """This learner with one of each choice: NB by its own merit, the rest by the final answer's."""
+        """This learner with the one combination of choices that does best on the folds."""
         recipe = self.recipe
         if len(recipe.selections) * len(recipe.nbs) * len(recipe.svms) * len(recipe.blends) == 1:
             return self
@@ -93,41 +97,32 @@ class RecipeLearner:
         )
         tried = list(each(self._try_all, folds[:enough], work_of(self), "Choosing settings", progress))
         truth = self.labels[np.concatenate(held_out[:enough])]
-        by_nb, finally_ = (np.concatenate(parts, axis=-1) for parts in zip(*tried, strict=True))
-        nb_merits = np.apply_along_axis(lambda predicted: merit(truth, predicted), -1, by_nb)
-        best_nb = nb_merits.argmax(1)
-        with_best_nb = finally_[np.arange(len(best_nb)), best_nb]
-        merits = np.apply_along_axis(lambda predicted: merit(truth, predicted), -1, with_best_nb)
-        selection, svm, blend = map(int, np.unravel_index(merits.argmax(), merits.shape))
+        merits = np.apply_along_axis(partial(merit, truth), -1, np.concatenate(tried, axis=-1))
+        selection, nb, svm, blend = map(int, np.unravel_index(merits.argmax(), merits.shape))
         chosen = replace(
             recipe,
             selections=[recipe.selections[selection]],
-            nbs=[recipe.nbs[best_nb[selection]]],
+            nbs=[recipe.nbs[nb]],
             svms=[recipe.svms[svm]],
             blends=[recipe.blends[blend]],
         )
         return replace(self, recipe=chosen)
 
-    def _try_all(self, fold: Fold) -> tuple[np.ndarray, np.ndarray]:
-        """NB's predictions, (selections, nbs, rows), and the final ones, with axes for svms and blends."""
+    def _try_all(self, fold: Fold) -> np.ndarray:
+        """(selections, nbs, svms, blends, held-out rows): what each combination predicts."""
         recipe, held_out = self.recipe, self._labelled(fold.held_out)
-        rows = np.arange(len(held_out))
-        by_nb = np.zeros((len(recipe.selections), len(recipe.nbs), len(rows)), np.int32)
-        finally_ = np.zeros((*by_nb.shape[:2], len(recipe.svms), len(recipe.blends), len(rows)), np.int32)
-        nothing = np.zeros((len(rows), self.classes))
-        for s, selection in enumerate(recipe.selections):
+        predictions = []
+        for selection in recipe.selections:
             features = self._features(fold.training, selection)
             found = self.corpus.scan(held_out, features.vocabulary)
             counts = counts_of(self.corpus, held_out, found, features.cascade(None, None, 0.0))
-            nb_scores = [nb.fit(features.tally).score(counts, rows) if nb else nothing for nb in recipe.nbs]
-            by_nb[s] = [scores.argmax(1) for scores in nb_scores]
-            for v, svm in enumerate(recipe.svms):
-                svm_scores = svm.fit(features.svm_tally).score(counts, rows) if svm else nothing
-                for (n, scores), (b, blend) in product(enumerate(nb_scores), enumerate(recipe.blends)):
-                    blended = svm_scores.copy()
-                    add_blend(blended, scores, counts.sizes, rows, blend if svm else 1.0)
-                    finally_[s, n, v, b] = blended.argmax(1)
-        return by_nb, finally_
+            nbs = [nb.fit(features.tally) if nb else None for nb in recipe.nbs]
+            svms = [svm.fit(features.svm_tally) if svm else None for svm in recipe.svms]
+            predictions += [
+                _predict(features.cascade(*parts), counts) for parts in product(nbs, svms, recipe.blends)
+            ]
+        shape = tuple(map(len, (recipe.selections, recipe.nbs, recipe.svms, recipe.blends, held_out)))
+        return np.reshape(predictions, shape)
 
     def _labelled(self, rows: Rows) -> Rows:
         return rows[self.labels[rows] >= 0]
@@ -135,3 +130,15 @@ class RecipeLearner:
     def _features(self, rows: Rows, selection: Selection | None) -> Features:
         rows = self._labelled(rows)
         return choose_features(self.corpus, rows, self.labels[rows], self.classes, selection)
+
+
+def _predict(cascade: Cascade, counts: Counts) -> Ints:
+    """With NB passing on a usual share, since the threshold is chosen later."""
+    rows, decisions = np.arange(len(counts.sizes)), undecided(len(counts.sizes))
+    cascade.ask_nb(counts, rows, decisions)
+    if cascade.nb is not None:
+        rows = np.sort(
+            np.argsort(distances(decisions, rows), kind="stable")[: ceil(_USUALLY_PASSED * len(rows))]
+        )
+    cascade.ask_svm(counts, rows, decisions)
+    return decisions.labels[0].copy()

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from tingfeng.models.turns import customer_side
 from tingfeng.models.vocabulary import merge
 from tingfeng.trainer.adaptation import AdaptingLearner, check_base
 from tingfeng.trainer.assessment import STRAY, UNKNOWN, GateScores, assess, readable
+from tingfeng.trainer.confidence import uncertain_threshold
 from tingfeng.trainer.cookbook import find_recipe
 from tingfeng.trainer.corpus import build_corpus, parse_corpus
 from tingfeng.trainer.examples import prepare
@@ -66,6 +68,8 @@ def train(
     chosen = find_recipe(recipe, task, thesaurus)
     if expand:
         chosen = with_both_stages(chosen)
+    elif pipelines:
+        raise TingfengError("Only dependency pairs use a pipeline. Add --expand dependency, or leave it out.")
     _check_options(task, chosen.name, gate, base, target_precision, expand)
     progress = progress or (lambda step, done, total: None)
     lender = gate or (base if base and base.gate else None)
@@ -110,8 +114,8 @@ def train(
             trained_gate.scores[order], trained_gate.placed.gate.threshold, all_labels.index(NEUTRAL)
         )
     truth = _numbered(examples.labels, all_labels, len(strays))[order]
-    usual_threshold = 0.6 if len(classes) == 2 else 0.5
-    assessment = assess(held_out, truth, threshold, gate_scores, usual_threshold, target_precision)
+    choose_threshold = partial(uncertain_threshold, task, len(classes), target_precision)
+    assessment = assess(held_out, truth, threshold, gate_scores, choose_threshold)
 
     progress("Fitting on all rows", 0, 1)
     vocabulary, cascade = learner.fit(np.arange(len(spoken)))

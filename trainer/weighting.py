@@ -31,6 +31,10 @@ def hellinger(tally: Tally) -> Floats:
     return distances
 
 
+def squared_hellinger(tally: Tally) -> Floats:
+    return np.square(hellinger(tally))
+
+
 def hellinger_idf(tally: Tally) -> Floats:
     return hellinger(tally) * idf(tally)
 
