@@ -56,6 +56,11 @@ class Figures:
     labels: dict[str, LabelFigures]
     """Those in the data or among the answers, commonest first."""
 
+    def weakest_first(self, among: int | None = None) -> list[str]:
+        """The commonest labels by F1. Those that only the answers have come last."""
+        names = list(self.labels)[:among]
+        return sorted(names, key=lambda name: (self.labels[name].f1 is None, self.labels[name].f1))
+
 
 class Evaluation:
     """`truth` and `answers` index `names`: the model's labels, then those that only the data has."""

@@ -17,9 +17,11 @@ from tingfeng.cli.options import (
     parse_label_map,
 )
 from tingfeng.cli.terminal import console, plain_table, printable, say, until_the_reader_leaves
+from tingfeng.errors import TingfengError
 
 if TYPE_CHECKING:
-    from tingfeng.trainer.evaluation import Figures
+    from tingfeng.cli.data import Data
+    from tingfeng.trainer.evaluation import Evaluation, Figures
 
 _LABELS_LISTED = 15
 
@@ -28,6 +30,9 @@ def evaluate(
     model_name: ModelArgument,
     path: Annotated[Path, typer.Argument(metavar="DATA", help="Labelled messages it was not trained on.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")] = False,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Also write a page with plots and errors.")
+    ] = None,
     threshold: Annotated[
         float | None,
         typer.Option(min=0, max=1, metavar="CONFIDENCE", help="In place of the model's own threshold."),
@@ -44,6 +49,11 @@ def evaluate(
     from tingfeng.models.model import load
     from tingfeng.trainer.evaluation import Evaluation
 
+    # `--report test.csv`, typed by mistake, must not overwrite the data.
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise TingfengError(
+            f"--report writes a web page, so give it a name that ends in .html, not {report}."
+        )
     model, layout = load(model_name), Layout(text_column, label_column, sheet, encoding)
     data = read_examples_for(model, [path], layout, parse_label_map(label_map))
     evaluation = Evaluation(model, data.examples.texts, data.examples.labels, threshold)
@@ -53,6 +63,18 @@ def evaluate(
         else:
             _print_summary(evaluation.figures)
             _print_labels(evaluation.figures)
+    if report:
+        _write_report(report, evaluation, data)
+
+
+def _write_report(path: Path, evaluation: "Evaluation", data: "Data") -> None:
+    from tingfeng.files.output import replacing
+    from tingfeng.trainer.report.page import Origin, render
+
+    table, _ = data.origins[0]
+    with replacing(path) as stream:
+        stream.write(render(evaluation, Origin(Path(table.name).name, table.skipped.describe(), data.locate)))
+    say(f"Wrote {path}", stderr=True)
 
 
 def _print_summary(figures: "Figures") -> None:
@@ -72,14 +94,15 @@ def _print_summary(figures: "Figures") -> None:
 def _print_labels(figures: "Figures") -> None:
     from tingfeng.trainer.evaluation import percent
 
-    labels = list(figures.labels.items())
+    names = list(figures.labels)
     say()
-    if len(labels) > _LABELS_LISTED:
-        say(f"The weakest of {len(labels):,} labels (--json and --report have them all)", "bold")
-        labels.sort(key=lambda entry: (entry[1].f1 is None, entry[1].f1))
+    if len(names) > _LABELS_LISTED:
+        say(f"The weakest of {len(names):,} labels (--json has them all)", "bold")
+        names = figures.weakest_first()
     numbers = ("rows", "answered", "precision", "recall", "F1")
     table = plain_table("label", *numbers, numbers=numbers)
-    for name, label in labels[:_LABELS_LISTED]:
+    for name in names[:_LABELS_LISTED]:
+        label = figures.labels[name]
         shares = map(percent, (label.precision, label.recall, label.f1))
         table.add_row(printable(name), f"{label.rows:,}", f"{label.answered:,}", *shares)
     console().print(table)

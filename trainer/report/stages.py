@@ -1,0 +1,50 @@
+"""What each stage of a model says about every message, also those that it would never be asked about."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tingfeng.models.arrays import Floats, Ints
+from tingfeng.models.batching import chunks
+from tingfeng.models.cascade import add_blend
+from tingfeng.models.decisions import distances, undecided
+from tingfeng.models.model import Model
+from tingfeng.models.scan import scan
+from tingfeng.models.turns import customer_side
+from tingfeng.models.units import split_units
+
+
+class Opinions(NamedTuple):
+    """A row a message. The fields of a stage that the model lacks mean nothing."""
+
+    subjectivity: Floats
+    nb_labels: Ints
+    nb_distances: Floats
+    class_scores: Floats
+    """(messages, classes), from the SVM, or from NB in a model without one."""
+
+
+def ask_every_stage(model: Model, texts: Sequence[str]) -> Opinions:
+    parts = [_ask(model, chunk) for chunk in chunks(list(texts))]
+    return Opinions(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _ask(model: Model, texts: list[str]) -> Opinions:
+    cascade, rows = model.cascade, np.arange(len(texts))
+    spoken = customer_side(texts, calls=model.task == "intent")
+    found = scan(split_units(spoken, model.alphabet), model.vocabulary)
+    counts, by_nb = cascade.features(found), undecided(len(texts))
+    cascade.ask_nb(counts, rows, by_nb)
+
+    subjectivity = np.zeros(len(texts))
+    if model.gate is not None:
+        known = found.matches.recognised.nonzero()[0]
+        subjectivity[known] = model.gate.subjectivity(found, known, model.vocabulary) - model.gate.threshold
+
+    if cascade.pairs is not None:
+        counts = cascade.pairs.added_to(counts, spoken, rows, model.alphabet)
+    *earlier, scores = (scorer.score(counts, rows) for scorer in (cascade.nb, cascade.svm) if scorer)
+    for nb_scores in earlier:
+        add_blend(scores, nb_scores, counts.sizes, rows, cascade.blend)
+    return Opinions(subjectivity, by_nb.labels[0], distances(by_nb, rows), scores)
