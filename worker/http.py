@@ -1,4 +1,4 @@
-"""The worker's HTTP port: /metrics, /healthz and /readyz."""
+"""The worker's HTTP port: the page, /metrics, /healthz and /readyz."""
 
 import socket
 import socketserver
@@ -7,26 +7,27 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
-from typing import Any, NamedTuple
+from typing import Any
 
-import msgspec
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from tingfeng.errors import TingfengError
 from tingfeng.worker.config.settings import HttpConfig
 from tingfeng.worker.health import Health, Report
 from tingfeng.worker.metrics import Metrics
+from tingfeng.worker.page.files import page_paths
 from tingfeng.worker.page.summary import Summariser
+from tingfeng.worker.responses import Response, as_json, refusal
+
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+}
 
 
 class PortUnavailable(TingfengError):
     pass
-
-
-class Response(NamedTuple):
-    body: bytes
-    content_type: str = "application/json"
-    status: HTTPStatus = HTTPStatus.OK
 
 
 class HttpServer(socketserver.ThreadingTCPServer):
@@ -34,10 +35,13 @@ class HttpServer(socketserver.ThreadingTCPServer):
 
     allow_reuse_address = True
     daemon_threads = True
+    request_queue_size = 64  # A browser asks for several files at once.
 
     def __init__(self, config: HttpConfig, metrics: Metrics, health: Health) -> None:
         self.summariser = Summariser(metrics, health)
         self.paths: dict[str, Callable[[], Response]] = {
+            **page_paths(),
+            "/summary": lambda: as_json(self.summariser.summary()),
             "/metrics": lambda: Response(generate_latest(metrics.registry), CONTENT_TYPE_PLAIN_0_0_4),
             "/healthz": lambda: _verdict(report := health.report(), report.alive),
             "/readyz": lambda: _verdict(report := health.report(), report.ready),
@@ -45,7 +49,7 @@ class HttpServer(socketserver.ThreadingTCPServer):
         host, _ = config.address
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
-            super().__init__(config.address, _Handler)
+            super().__init__(config.address, Handler)
         except OSError as error:
             raise PortUnavailable(
                 f"cannot listen on {config.listen} ({error.strerror}); "
@@ -64,24 +68,25 @@ class HttpServer(socketserver.ThreadingTCPServer):
 
 
 def _verdict(report: Report, good: bool) -> Response:
-    return Response(
-        msgspec.json.encode(report), status=HTTPStatus.OK if good else HTTPStatus.SERVICE_UNAVAILABLE
-    )
+    return as_json(report, HTTPStatus.OK if good else HTTPStatus.SERVICE_UNAVAILABLE)
 
 
-class _Handler(BaseHTTPRequestHandler):
+class Handler(BaseHTTPRequestHandler):
     server: HttpServer
     timeout = 10
 
     def do_GET(self) -> None:
         if answer := self.server.paths.get(self.path.partition("?")[0]):
-            response = answer()
+            self.respond(answer())
         else:
-            known = f"Try {', '.join(self.server.paths)}\n"
-            response = Response(known.encode(), "text/plain", HTTPStatus.NOT_FOUND)
+            self.respond(refusal(HTTPStatus.NOT_FOUND, "Try /, /metrics, /healthz or /readyz."))
+
+    def respond(self, response: Response) -> None:
         self.send_response(response.status)
         self.send_header("Content-Type", response.content_type)
         self.send_header("Content-Length", str(len(response.body)))
+        for name, value in _HEADERS.items():
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(response.body)
 

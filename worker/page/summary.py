@@ -40,7 +40,7 @@ class RouteSummary(msgspec.Struct):
     decided: dict[str, float]
     """By stage, in the order that a message meets them. A model without a gate has no `hmm`."""
     labels: dict[str, float]
-    """Of results with the status `labelled`, commonest first."""
+    """Of results with the status `labelled`."""
     rejects: dict[str, Reject]
     alerts: dict[str, float]
     mentions: dict[str, dict[str, float]]
@@ -101,7 +101,7 @@ def _route(now: Reading, earlier: Reading, route: str) -> RouteSummary:
         pace=_pace(now, earlier, route=route),
         records=records,
         decided={stage: stages[stage] for stage in STAGES if stage in stages},
-        labels=dict(sorted(labels.items(), key=lambda item: -item[1])),
+        labels=labels,
         rejects={
             reason: Reject(count / max(records, 1), expected.get(reason))
             for reason, count in now.by("reason", "rejects_total", route=route).items()

@@ -11,6 +11,7 @@ from tingfeng.cli.demo.stage import demo_worker, running
 from tingfeng.cli.demo.stream import Message, Stream
 from tingfeng.cli.demo.traffic import PATIENCE_SECONDS, Traffic
 from tingfeng.cli.demo.views import view_for
+from tingfeng.cli.demo.web import add_panel
 from tingfeng.errors import TingfengError
 from tingfeng.worker.topics import Topics
 from tingfeng.worker.worker import Worker
@@ -25,6 +26,7 @@ def run_show(seconds: int | None) -> None:
         topics = stack.enter_context(Topics(config.kafka))
         traffic = Traffic({topic: stack.enter_context(topics.writer(topic)) for topic in config.inputs})
         stream = Stream(config.routes)
+        add_panel(worker.http, stream, traffic)
         check_worker = stack.enter_context(running(worker))
         _wait_until_ready(worker, check_worker, interrupted)
 

@@ -25,11 +25,11 @@ def samples(topic: str) -> list[str]:
 
 
 class Traffic:
-    """Only `typed` is for other threads."""
+    """Only `enqueue` is for other threads."""
 
     def __init__(self, writers: Mapping[str, Write]) -> None:
-        self.typed: Queue[tuple[str, str]] = Queue(MAX_WAITING)
-        """Topics and texts."""
+        self.topics = list(writers)
+        self._typed: Queue[tuple[str, str, str]] = Queue(MAX_WAITING)
         self._writers = writers
         self._samples = {topic: cycle(samples(topic)) for topic in writers}
         self._due = dict.fromkeys(writers, 0.0)
@@ -37,15 +37,20 @@ class Traffic:
         self._random = random.Random(0)
         self._unanswered: dict[str, float] = {}
 
+    def enqueue(self, topic: str, text: str) -> str:
+        """Return the id that the message will be sent with. Raises `queue.Full`."""
+        message_id = f"typed-{next(self._numbers)}"
+        self._typed.put_nowait((topic, message_id, text))
+        return message_id
+
     def send_due(self) -> None:
         now = time.monotonic()
         for topic, due in self._due.items():
             if now >= due:
                 self._due[topic] = now + self._random.uniform(0.4, 1.4) / SAMPLES_A_SECOND[topic]
-                self._send(topic, SAMPLE_PREFIX, next(self._samples[topic]))
-        for _ in range(self.typed.qsize()):
-            topic, text = self.typed.get()
-            self._send(topic, "typed-", text)
+                self._send(topic, f"{SAMPLE_PREFIX}{next(self._numbers)}", next(self._samples[topic]))
+        for _ in range(self._typed.qsize()):
+            self._send(*self._typed.get())
 
     def answered(self, message_id: str) -> None:
         self._unanswered.pop(message_id, None)
@@ -59,7 +64,6 @@ class Traffic:
                 )
         return not self._unanswered
 
-    def _send(self, topic: str, prefix: str, text: str) -> None:
-        message_id = f"{prefix}{next(self._numbers)}"
+    def _send(self, topic: str, message_id: str, text: str) -> None:
         self._writers[topic]([message_id.encode()], [msgspec.json.encode({"id": message_id, "text": text})])
         self._unanswered[message_id] = time.monotonic()
