@@ -11,6 +11,10 @@ from tingfeng.errors import TingfengError
 LONGEST_TEXT = 10_000_000
 _CHARACTERS_A_CHUNK = 32_000
 
+# Once glibc has seen a large block freed, it keeps smaller ones for reuse. Otherwise it would hand every
+# chunk's arrays back to the system, and fault them in again for the next.
+np.empty(16 << 20, np.uint8)
+
 
 def clean_texts(texts: Iterable[object]) -> list[str]:
     if isinstance(texts, str | bytes):

@@ -60,18 +60,20 @@ class Cascade:
 
     def match_leads(self, found: Scan, counts: Counts, decisions: Decisions) -> Floats:
         """Each match's part in the lead of its message's label over the runner-up."""
-        winners, losers = decisions.labels[0], decisions.labels[1]
         leads, width = np.zeros(len(counts.values)), 0
         if self.svm is not None:
             rows = (decisions.stages == SVM).nonzero()[0]
-            self.svm.add_leads(leads, counts, rows, winners, losers, np.ones(len(rows)))
+            self.svm.add_leads(leads, counts, rows, decisions.labels, np.ones(len(rows)))
             width = len(self.svm.weights) if self.pairs is None else self.pairs.first_feature
         if self.nb is not None:
             rows = (decisions.stages >= NB).nonzero()[0]
             shares = np.where(decisions.stages[rows] == NB, 1.0, self.blend / np.sqrt(counts.sizes[rows]))
-            self.nb.add_leads(leads, counts, rows, winners, losers, shares)
+            self.nb.add_leads(leads, counts, rows, decisions.labels, shares)
             width = len(self.nb.weights)
-        return share_out(leads, counts, found.matches.offsets, self._match_features(found), width)
+        features, rows = self._match_features(found), (decisions.stages >= NB).nonzero()[0]
+        match_leads = np.zeros(len(features))
+        share_out(match_leads, leads, counts, rows, found.matches.offsets, features, width)
+        return match_leads
 
     def _match_features(self, found: Scan) -> Ints:
         terms = found.matches.terms

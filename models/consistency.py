@@ -8,7 +8,7 @@ from tingfeng.models.calibration import IN_SCOPE, SIGNALS
 from tingfeng.models.cascade import Cascade
 from tingfeng.models.gate import Gate
 from tingfeng.models.hmm import NO_WORD, ROLES, Hmm
-from tingfeng.models.scorer import Scorer
+from tingfeng.models.scorer import Scorer, Transform
 from tingfeng.models.vocabulary import LONGEST_TERM, Vocabulary
 
 
@@ -52,6 +52,7 @@ def _scorer_fits(scorer: Scorer, classes: int) -> bool:
     return (
         scorer.weights.shape == (*scorer.scales.shape, classes) == (len(scorer.weights), *scorer.bias.shape)
         and len(scorer.weights) > 0
+        and 0 <= scorer.transform < len(Transform)
         and all(np.isfinite(array).all() for array in (scorer.scales, scorer.weights, scorer.bias))
     )
 

@@ -64,15 +64,22 @@ class Gate:
     def sentence_scores(self, sentences: Sentences) -> Floats:
         return sentences.term_scores + self.hmm_weight * sentences.hmm_scores
 
-    def match_leads(self, found: Scan, stopped: Rows) -> Floats:
-        """In messages that were stopped, how much each match's term speaks for their being objective."""
-        matches, counts = found.matches, found.counts
-        if self.terms is None:
-            return np.zeros(len(matches.terms))
-        leads = np.zeros(len(counts.values))
-        winners, losers = (np.full(len(counts.sizes), side, np.int32) for side in (OBJECTIVE, SUBJECTIVE))
-        self.terms.add_leads(leads, counts, stopped, winners, losers, np.ones(len(stopped)))
-        return share_out(leads, counts, matches.offsets, matches.terms, len(self.terms.weights))
+    def add_match_leads(self, match_leads: Floats, found: Scan, stopped: Rows) -> None:
+        """In messages that were stopped, add how much each match's term speaks for their being objective."""
+        if self.terms is None or len(stopped) == 0:
+            return
+        counts, leads = found.counts, np.zeros(len(found.counts.values))
+        rivals = np.repeat(np.array([[OBJECTIVE], [SUBJECTIVE]], np.int32), len(counts.sizes), axis=1)
+        self.terms.add_leads(leads, counts, stopped, rivals, np.ones(len(stopped)))
+        share_out(
+            match_leads,
+            leads,
+            counts,
+            stopped,
+            found.matches.offsets,
+            found.matches.terms,
+            len(self.terms.weights),
+        )
 
 
 @kernel

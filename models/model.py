@@ -19,6 +19,7 @@ from tingfeng.models.cascade import Cascade
 from tingfeng.models.consistency import check_shapes
 from tingfeng.models.decisions import Decisions, record_gate, undecided
 from tingfeng.models.gate import Gate
+from tingfeng.models.phrases import strongest_phrases
 from tingfeng.models.results import HMM, NEUTRAL, NONE, Evidence, Results
 from tingfeng.models.scan import Counts, Scan, scan
 from tingfeng.models.turns import customer_side
@@ -130,10 +131,10 @@ class Model:
         match_leads = self.cascade.match_leads(found, counts, decisions)
         sentences = None
         if self.gate is not None:
-            match_leads += self.gate.match_leads(found, (decisions.stages == HMM).nonzero()[0])
+            self.gate.add_match_leads(match_leads, found, (decisions.stages == HMM).nonzero()[0])
             passed = (found.matches.recognised & (decisions.stages > HMM)).nonzero()[0]
             sentences = evidence.subjective_sentences(self.gate, found.units, passed, self.vocabulary)
-        phrases = evidence.strongest_phrases(found.units, found.matches, match_leads)
+        phrases = strongest_phrases(found.units, found.matches, match_leads)
         return evidence.assemble(texts, self.labels, decisions, phrases, sentences)
 
 

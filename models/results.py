@@ -42,10 +42,10 @@ class RunnerUp(msgspec.Struct, frozen=True, gc=False):
 class Evidence(msgspec.Struct, frozen=True, gc=False):
     """Why a label won. The phrases' weights and `rest` add up to the margin over the first runner-up."""
 
-    runners_up: list[RunnerUp]
-    phrases: list[Phrase]
+    runners_up: tuple[RunnerUp, ...]
+    phrases: tuple[Phrase, ...]
     rest: float
-    subjective_sentences: list[tuple[int, int]]
+    subjective_sentences: tuple[tuple[int, int], ...]
 
 
 class Result(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):

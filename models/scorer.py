@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from math import log, sqrt
+from math import sqrt
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from tingfeng.models.scan import Counts
 
 
 class Transform(IntEnum):
-    """What n occurrences of a feature count as."""
+    """What n occurrences of a feature in one message count as, up to 1,023 of them."""
 
     BINARY = 0
     COUNT = 1
@@ -30,8 +30,11 @@ class Norm(IntEnum):
     """Its number of units."""
 
 
-_BINARY, _COUNT = Transform.BINARY.value, Transform.COUNT.value
 _NONE, _L1, _L2 = Norm.NONE.value, Norm.L1.value, Norm.L2.value
+
+# Looked up, since a branch on the count cannot be predicted.
+_COUNTS = np.maximum(np.arange(1024), 1)
+_TRANSFORMED = np.array([_COUNTS**0, _COUNTS, 1 + np.log(_COUNTS)], np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,53 +67,51 @@ class Scorer:
         )
         return replace(self, scales=scales, weights=weights)
 
-    def add_leads(
-        self, leads: Floats, counts: Counts, rows: Rows, winners: Ints, losers: Ints, shares: Floats
-    ) -> None:
+    def add_leads(self, leads: Floats, counts: Counts, rows: Rows, rivals: Ints, shares: Floats) -> None:
         """Add to `leads`, for each entry of `counts` in the given rows, that row's share of what the entry
-        gives the winner's score over the loser's. `winners` and `losers` cover all rows."""
-        _add_leads(
-            leads, counts, rows, self.transform, self.norm, self.scales, self.weights, winners, losers, shares
-        )
-
-
-@inline
-def _transformed(count: float, transform: int) -> float:
-    if transform == _BINARY or count == 1:
-        return 1.0
-    return count if transform == _COUNT else 1.0 + log(count)
+        gives class `rivals[0, row]` over class `rivals[1, row]`."""
+        values = feature_values(counts, rows, self.transform, self.norm, self.scales)
+        _add_leads(leads, counts, rows, values, self.weights, rivals, shares)
 
 
 @inline
 def _entry(feature: int, count: float, transform: int, width: int) -> tuple[float, np.uint32]:
-    """A value and a row of weights. A feature past the last row counts as nothing, without a branch."""
-    return _transformed(count, transform) * (feature < width), np.uint32(min(feature, width - 1))
+    """A value and a row of weights. A feature past the last row counts as nothing."""
+    value = _TRANSFORMED[np.uint32(transform), np.uint32(min(count, len(_COUNTS) - 1))]
+    return value * np.float32(feature < width), np.uint32(min(feature, width - 1))
 
 
 @inline
-def _divisor(counts: Counts, row: int, transform: int, norm: int, scales: Weights) -> float:
-    if norm == _NONE:
+def _size(value: float, norm: int) -> float:
+    return value * value if norm == _L2 else abs(value)
+
+
+@inline
+def _divisor(sum_of_sizes: float, units: int, norm: int) -> float:
+    if norm == _NONE or sum_of_sizes == 0:
         return 1.0
-    total = float(counts.sizes[row])
-    if norm in (_L1, _L2):
-        total = 0.0
-        for entry in range(np.uint32(counts.offsets[row]), np.uint32(counts.offsets[row + 1])):
-            value, feature = _entry(counts.features[entry], counts.values[entry], transform, len(scales))
-            value *= scales[feature]
-            total += value * value if norm == _L2 else abs(value)
-    return 1.0 if total == 0 else sqrt(total) if norm == _L2 else total
+    return sqrt(sum_of_sizes) if norm == _L2 else sum_of_sizes if norm == _L1 else units
+
+
+@inline
+def _entries(offsets: Ints, row: int) -> range:
+    return range(np.uint32(offsets[row]), np.uint32(offsets[row + 1]))
 
 
 @kernel
-def feature_values(counts: Counts, transform: int, norm: int, scales: Weights) -> Floats:
-    """transform(count) · scale / norm for each entry of `counts`: what a classifier is fitted on."""
-    values = np.empty(len(counts.values))
-    for row in range(len(counts.sizes)):
-        divisor = _divisor(counts, row, transform, norm, scales)
-        for entry in range(counts.offsets[row], counts.offsets[row + 1]):
-            values[entry] = (
-                _transformed(counts.values[entry], transform) * scales[counts.features[entry]] / divisor
-            )
+def feature_values(counts: Counts, rows: Rows, transform: int, norm: int, scales: Weights) -> Floats:
+    """transform(count) / norm for each entry of `counts` in the given rows, and 0 for the others."""
+    offsets, features, occurrences, units = counts
+    values = np.zeros(len(features))
+    for row in rows:
+        total = 0.0
+        for entry in _entries(offsets, row):
+            value, feature = _entry(features[entry], occurrences[entry], transform, len(scales))
+            values[entry] = value
+            total += _size(value * scales[feature], norm)
+        share = 1 / _divisor(total, units[row], norm)
+        for entry in _entries(offsets, row):
+            values[entry] *= share
     return values
 
 
@@ -118,48 +119,38 @@ def feature_values(counts: Counts, transform: int, norm: int, scales: Weights) -
 def _score(
     counts: Counts, rows: Rows, transform: int, norm: int, scales: Weights, weights: Weights, bias: Floats
 ) -> Floats:
-    offsets, features, values = counts.offsets, counts.features, counts.values
+    offsets, features, occurrences, units = counts
     classes = len(bias)
-    scores = np.zeros((len(rows), classes))
+    scores, sums = np.empty((len(rows), classes)), np.zeros(classes, np.float32)
     for index, row in enumerate(rows):
-        entries = range(np.uint32(offsets[row]), np.uint32(offsets[row + 1]))
-        if classes == 2:  # Sums held in registers are several times faster than a loop over two classes.
-            first = second = 0.0
-            for entry in entries:
-                value, feature = _entry(features[entry], values[entry], transform, len(weights))
+        total = first = second = 0.0
+        for entry in _entries(offsets, row):
+            value, feature = _entry(features[entry], occurrences[entry], transform, len(weights))
+            if norm != _NONE:
+                total += _size(value * scales[feature], norm)
+            if classes == 2:  # Sums held in registers are several times faster than a loop of two.
                 first += value * weights[feature, 0]
                 second += value * weights[feature, 1]
-            scores[index, 0], scores[index, 1] = first, second
-        else:
-            for entry in entries:
-                value, feature = _entry(features[entry], values[entry], transform, len(weights))
+            else:
                 for label in range(classes):
-                    scores[index, label] += value * weights[feature, label]
-        share = 1 / _divisor(counts, row, transform, norm, scales)
+                    sums[label] += value * weights[feature, label]
+        if classes == 2:
+            sums[0], sums[1] = first, second
+        share = 1 / _divisor(total, units[row], norm)
         for label in range(classes):
-            scores[index, label] = scores[index, label] * share + bias[label]
+            scores[index, label], sums[label] = sums[label] * share + bias[label], 0
     return scores
 
 
 @kernel
 def _add_leads(
-    leads: Floats,
-    counts: Counts,
-    rows: Rows,
-    transform: int,
-    norm: int,
-    scales: Weights,
-    weights: Weights,
-    winners: Ints,
-    losers: Ints,
-    shares: Floats,
+    leads: Floats, counts: Counts, rows: Rows, values: Floats, weights: Weights, rivals: Ints, shares: Floats
 ) -> None:
+    offsets, features = counts.offsets, counts.features
     for index, row in enumerate(rows):
-        share, winner, loser = (
-            shares[index] / _divisor(counts, row, transform, norm, scales),
-            winners[row],
-            losers[row],
-        )
-        for entry in range(np.uint32(counts.offsets[row]), np.uint32(counts.offsets[row + 1])):
-            value, feature = _entry(counts.features[entry], counts.values[entry], transform, len(weights))
-            leads[entry] += share * value * (np.float64(weights[feature, winner]) - weights[feature, loser])
+        winner, loser = np.uint32(rivals[0, row]), np.uint32(rivals[1, row])
+        for entry in _entries(offsets, row):
+            feature = np.uint32(min(features[entry], len(weights) - 1))
+            leads[entry] += (
+                shares[index] * values[entry] * (weights[feature, winner] - weights[feature, loser])
+            )

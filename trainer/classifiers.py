@@ -82,7 +82,8 @@ class Svm:
 
 def feature_matrix(tally: Tally, transform: int, norm: int, scales: Weights) -> csr_array:
     counts = tally.counts
-    values = feature_values(counts, transform, norm, scales)
+    values = feature_values(counts, np.arange(len(counts.sizes)), transform, norm, scales)
+    values *= scales[counts.features]
     return csr_array((values, counts.features, counts.offsets), tally.matrix.shape)
 
 

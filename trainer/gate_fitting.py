@@ -1,6 +1,5 @@
 """Fitting the subjectivity gate, and setting its threshold by how many opinions get through."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
@@ -9,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
+from tingfeng.models.alphabet import PUNCTUATION, STOP
 from tingfeng.models.arrays import Floats, Rows
 from tingfeng.models.batching import chunks
 from tingfeng.models.gate import OBJECTIVE, SUBJECTIVE, Gate, raise_to_highest
@@ -31,11 +31,12 @@ from tingfeng.trainer.words import Segmenter, sample_rows
 OPINION_RECALL = 0.975
 """The share of held-out opinions that must pass. A gate that swallows complaints is the worst fault."""
 
+_HIGHEST_THRESHOLD = 0.2
+"""Where the sides are far apart, the recall would allow more, but opinions from other domains would pay."""
 _MARGIN = 0.5
 _ETAS = (0.0, 0.25, 0.5, 1.0, 2.0, 4.0, 12.0)
 _HMM_WEIGHTS = (0.02, 0.05, 0.1, 0.2, 0.4)
 _CHARACTERS_TO_TAG = 1_000_000
-_PUNCTUATION = re.compile(r"[,.!?;:\"()~，。！？；：、“”（）《》…～]+")
 
 
 class PlacedGate(NamedTuple):
@@ -103,8 +104,9 @@ def train_gate(
 
     # Each text is there twice, once as speech recognition would give it, or the gate would learn that
     # whatever lacks punctuation is a headline.
-    both = [*texts, *(_PUNCTUATION.sub(" ", text) for text in texts)]
-    corpus = build_corpus(both, alphabet, Segmenter(alphabet), longest=2, least=2 * recipe.least)
+    marks = dict.fromkeys(np.isin(alphabet.kinds, (PUNCTUATION, STOP)).nonzero()[0].tolist(), " ")
+    both = [*texts, *(text.translate(marks) for text in texts)]
+    corpus = build_corpus(both, alphabet, Segmenter(alphabet), longest=2, least=2 * max(recipe.least, 2))
     fitter = _Fitter(
         corpus, np.tile(sides, 2), segmented, frozenset(map(alphabet.fold, lexicon)), scores_terms
     )
@@ -119,7 +121,7 @@ def train_gate(
     # Just under a score, since opinions that tie with it must pass too.
     threshold = float(np.quantile(scores[opinions], 1 - OPINION_RECALL, method="lower")) - 1e-4
     if scores_terms:
-        threshold = min(threshold, 0.0)
+        threshold = min(threshold, _HIGHEST_THRESHOLD)
     whole = np.full(len(scores), -np.inf)
     whole[parts.rows] = parts.whole_scores
     figures = {

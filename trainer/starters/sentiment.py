@@ -1,16 +1,19 @@
 """`starter:sentiment`: Chinese and English reviews and posts, behind a gate trained on news and requests."""
 
 from dataclasses import replace
+from itertools import chain
 from random import Random
 
 from tingfeng.models.model import Model
 from tingfeng.models.results import NEUTRAL
+from tingfeng.trainer.classifiers import NaiveBayes, Svm
 from tingfeng.trainer.data_check import fingerprint
 from tingfeng.trainer.folds import Progress
 from tingfeng.trainer.labels import NEGATIVE, POSITIVE
 from tingfeng.trainer.recipes import default
 from tingfeng.trainer.starters.sources import MODEL_WRITTEN, Corpora, Example, credits, written
 from tingfeng.trainer.training import train
+from tingfeng.trainer.weighting import hellinger
 
 # Posts that their corpora label neutral are left out: many are opinions that merely show no emotion.
 _OPINIONS = [
@@ -26,11 +29,20 @@ _FACTS = {
 }
 """How many rows each corpus gives at most."""
 _NOT_FACTS = ("subjective", "thanks_bye", "thank_you", "oos")
-_REPEATS = {"wiki-objective": 4}
+_REPEATS = {"weibo": 2, "wiki-objective": 6}
+"""Small corpora of a kind that matters would be drowned out by the reviews."""
 _WRITTEN_REPEATS = 4
 _FACTS_WITH_EACH_EMOJI = 6
-_LEAST = 8
-"""Rarer n-grams add little accuracy, and would push the model out of the processor's cache."""
+
+# Chosen on a seventh of each training split, to serve every corpus and not mainly the largest. Rarer
+# n-grams add little accuracy, and would push the model out of the processor's cache.
+_RECIPE = replace(
+    default("sentiment"),
+    least=16,
+    nbs=[NaiveBayes(1.0, exponent=hellinger)],
+    svms=[Svm(hellinger, 0.35)],
+    blends=[0.4],
+)
 
 
 def build(corpora: Corpora, progress: Progress) -> Model:
@@ -39,7 +51,7 @@ def build(corpora: Corpora, progress: Progress) -> Model:
     return train(
         *zip(*examples, strict=True),
         task="sentiment",
-        recipe=replace(default("sentiment"), least=_LEAST),
+        recipe=_RECIPE,
         sources=[*credits([*_OPINIONS, *_FACTS]), MODEL_WRITTEN],
         progress=progress,
     )
@@ -50,8 +62,8 @@ def _opinions(corpora: Corpora) -> list[Example]:
     for corpus in _OPINIONS:
         for row in corpora.training_rows(corpus):
             if (label := row.get("polarity", row["label"])) in (POSITIVE, NEGATIVE):
-                distinct[fingerprint(row["text"])] = Example(row["text"], label)
-    return list(distinct.values())
+                distinct[fingerprint(row["text"])] = [Example(row["text"], label)] * _REPEATS.get(corpus, 1)
+    return list(chain.from_iterable(distinct.values()))
 
 
 def _facts(corpora: Corpora, random: Random) -> list[Example]:
