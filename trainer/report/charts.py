@@ -30,7 +30,7 @@ class Chart(NamedTuple):
 def coverage_chart(evaluation: Evaluation) -> Chart:
     figures, results = evaluation.figures, evaluation.results
     thresholds, coverage, precision = precision_curve(results.confidences, evaluation.right)
-    steady = coverage >= min(_FEWEST_KEPT / figures.rows, 0.5)
+    steady = coverage >= min(_FEWEST_KEPT / figures.rows, figures.coverage or 1)
     thresholds, coverage, precision = thresholds[steady], coverage[steady], precision[steady]
     shown = np.append(precision, figures.accuracy if figures.precision is None else figures.precision)
     plot = Plot(Axis("Coverage: share of messages labelled"), Axis.around("Precision of those", shown))
@@ -46,7 +46,7 @@ def coverage_chart(evaluation: Evaluation) -> Chart:
     if goal is not None and (precision >= goal).any():
         widest = (precision >= goal).nonzero()[0][-1]
         reading += (
-            f" On this data, {goal:.0%} takes a threshold of {thresholds[widest]:g}, "
+            f" On this data, {goal:.0%} precision takes a threshold of {thresholds[widest]:g}, "
             f"which labels {coverage[widest]:.1%}."
         )
     return Chart(plot, reading)

@@ -8,6 +8,7 @@ import numpy as np
 from tingfeng.models.arrays import Flags, Floats
 from tingfeng.models.results import NEUTRAL
 from tingfeng.trainer.evaluation import Evaluation
+from tingfeng.trainer.labels import SUBJECTIVE
 from tingfeng.trainer.report.stages import Opinions
 from tingfeng.trainer.scores import precision_curve
 
@@ -40,14 +41,17 @@ def label_rocs(evaluation: Evaluation, opinions: Opinions) -> dict[str, Roc]:
 
 
 def _rankings(evaluation: Evaluation, opinions: Opinions) -> Iterator[tuple[str, Floats, Flags]]:
+    """Each label's scores, and which messages have it. A class scores its lead over the best other class."""
     model, truth = evaluation.model, evaluation.truth
-    rows = np.ones(len(truth), np.bool_)
-    if model.gate is not None and NEUTRAL not in model.classes:
+    # An opinion of unknown polarity is neither for nor against `positive`.
+    rows = np.array([name != SUBJECTIVE or name in model.classes for name in evaluation.names])[truth]
+    if model.gate is not None:
         yield NEUTRAL, -opinions.subjectivity, truth == model.labels.index(NEUTRAL)
         # Behind a gate, the classifiers only ever learned to tell their own classes apart.
         rows = truth < len(model.classes)
     scores, truth = opinions.class_scores[rows], truth[rows]
     second, best = np.partition(scores, -2, axis=1)[:, -2:].T
     for index, label in enumerate(model.classes):
-        own = scores[:, index]
-        yield label, own - np.where(own == best, second, best), truth == index
+        if label != NEUTRAL or model.gate is None:
+            own = scores[:, index]
+            yield label, own - np.where(own == best, second, best), truth == index
