@@ -3,24 +3,23 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
 
 import numpy as np
 
-from tingfeng.errors import TingfengError
 from tingfeng.models.alphabet import Alphabet
 from tingfeng.models.arrays import Ints, Keys, Rows
 from tingfeng.models.kernel import kernel
 from tingfeng.models.keys import PAIR, extend
+from tingfeng.models.parser import Link, links_of
 from tingfeng.models.scan import Counts, count
 from tingfeng.models.units import split_units
 from tingfeng.models.vocabulary import Vocabulary, term_keys
 
 LONGEST_PARSE = 5000
 """Characters of a message that are parsed. It bounds the parser's time and memory."""
-_CHARACTERS_A_BATCH = 10_000
 _HAN = re.compile("[\u3400-\u9fff]")
+_UNBROKEN = re.compile(r"[^\s\u3400-\u9fff]{40}")
+"""spaCy's tokenizer takes quadratic time over a run such as !!!!…, so a space is put after each of these."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +29,10 @@ class Pairs:
     vocabulary: Vocabulary
     first_feature: int
     """The feature number of the vocabulary's first pair."""
+
+    def warm(self, alphabet: Alphabet) -> None:
+        """Load the pipelines, or say how to install them."""
+        parse_pairs(["房间很干净", "the room is clean"], self.pipelines, alphabet)
 
     def added_to(self, counts: Counts, texts: Sequence[str], rows: Rows, alphabet: Alphabet) -> Counts:
         """`counts` with the pairs of the given rows, which are the only ones parsed."""
@@ -63,39 +66,26 @@ def language_of(text: str) -> str:
 
 def parse_pairs(texts: Sequence[str], pipelines: dict[str, str], alphabet: Alphabet) -> tuple[Rows, Keys]:
     """The row and key of every pair, sorted by row. A text in a language without a pipeline has none."""
-    rows, keys = [np.empty(0, np.intp)], [np.empty(0, np.uint64)]
-    folded = [alphabet.fold(text[:LONGEST_PARSE]) for text in texts]
-    for language, name in pipelines.items():
-        parser = load_pipeline(name)
-        for batch in _batches(
-            [row for row, text in enumerate(folded) if language_of(text) == language], folded
-        ):
-            # Outside a memory zone, spaCy keeps every new word for ever.
-            with parser.memory_zone():
-                documents = parser.pipe(folded[row] for row in batch)
-                links = [
-                    (row, token.text, token.head.text)
-                    for row, document in zip(batch, documents, strict=True)
-                    for token in document
-                    if token.head.i != token.i and not (token.is_punct or token.is_space)
-                ]
-            rows.append(np.array([link[0] for link in links], np.intp))
-            keys.append(
-                _pair_keys(term_keys(split_units([w for link in links for w in link[1:]], alphabet))[0])
-            )
-    order = np.argsort(np.concatenate(rows), kind="stable")
-    return np.concatenate(rows)[order], np.concatenate(keys)[order]
+    cleaned = list(_as_scanned([text[:LONGEST_PARSE] for text in texts], alphabet))
+    links: list[list[Link]] = [[] for _ in texts]
+    for language, pipeline in pipelines.items():
+        rows = [row for row, text in enumerate(cleaned) if language_of(text) == language]
+        for row, found in zip(rows, links_of([cleaned[row] for row in rows], pipeline), strict=True):
+            links[row] = found
+    words = [word for found in links for link in found for word in link]
+    owners = np.repeat(np.arange(len(texts)), np.fromiter(map(len, links), np.intp, len(links)))
+    return owners, _pair_keys(term_keys(split_units(words, alphabet))[0])
 
 
-def _batches(rows: list[int], texts: Sequence[str]) -> Iterator[list[int]]:
-    batch: list[int] = []
-    characters = 0
-    for row in rows:
-        batch.append(row)
-        characters += len(texts[row])
-        if characters >= _CHARACTERS_A_BATCH or row == rows[-1]:
-            yield batch
-            batch, characters = [], 0
+def _as_scanned(texts: Sequence[str], alphabet: Alphabet) -> Iterator[str]:
+    """Folded, with one space for whatever the scanner skips, so that no link or @mention sways the parse."""
+    units = split_units(texts, alphabet)
+    for text, (first, last) in zip(texts, units.bounds.tolist(), strict=True):
+        pieces, previous = [], 0
+        for start, end in units.spans[first:last].tolist():
+            pieces += [" " if alphabet.fold(text[previous:start]) else "", text[start:end]]
+            previous = end
+        yield _UNBROKEN.sub(r"\g<0> ", alphabet.fold("".join(pieces)).strip())
 
 
 @kernel
@@ -104,21 +94,3 @@ def _pair_keys(words: Keys) -> Keys:
     for pair in range(len(keys)):
         keys[pair] = extend(extend(PAIR, words[2 * pair]), words[2 * pair + 1])
     return keys
-
-
-@cache
-def load_pipeline(name: str) -> Any:
-    try:
-        import spacy
-    except ImportError:
-        raise TingfengError(
-            "Dependency pairs need spaCy, which is not installed. In Tingfeng's checkout, run: "
-            f"pip install '.[parse]' && python -m spacy download {name}"
-        ) from None
-    try:
-        return spacy.load(name, exclude=["ner", "lemmatizer", "tagger", "attribute_ruler"])
-    except OSError:
-        raise TingfengError(
-            f"The spaCy pipeline {name} is not installed. Run: python -m spacy download {name} "
-            f"(or install conda-forge's spacy-model-{name}). PyPI's packages of that name are not spaCy's."
-        ) from None

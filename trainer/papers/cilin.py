@@ -8,6 +8,7 @@ import numpy as np
 from tingfeng.models.arrays import Floats, Rows
 from tingfeng.models.scorer import Norm, Transform
 from tingfeng.trainer.classifiers import Svm
+from tingfeng.trainer.closed_classes import NEGATORS
 from tingfeng.trainer.features import selected
 from tingfeng.trainer.papers.thesaurus import Sense, Thesaurus
 from tingfeng.trainer.recipes import Recipe
@@ -27,13 +28,20 @@ def merge_synonyms(tally: Tally, thesaurus: Thesaurus) -> Rows:
     leaning_of_line: dict[Sense, int] = {}
     groups: list[Hashable] = list(range(len(tally.words)))
     for term in np.argsort(-strengths, kind="stable").tolist():
-        senses = thesaurus.senses(tally.words[term])
-        if senses and senses[0].mark == "=":
-            leaning = leaning_of_line.setdefault(senses[0], leanings[term])
+        if line := _synonym_line(tally.words[term], thesaurus):
+            leaning = leaning_of_line.setdefault(line, leanings[term])
             if leanings[term] == leaning or strengths[term] < _SIGNIFICANT_CHI_SQUARE:
-                groups[term] = senses[0]
+                groups[term] = line
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(group, len(numbers)) for group in groups])
+
+
+def _synonym_line(word: str, thesaurus: Thesaurus) -> Sense | None:
+    senses = thesaurus.senses(word)
+    if not senses or senses[0].mark != "=":
+        return None
+    # A few lines hold both a word and its negation.
+    return None if word[0] in NEGATORS and senses[0] in thesaurus.senses(word[1:]) else senses[0]
 
 
 @dataclass(frozen=True)
@@ -63,5 +71,5 @@ def cilin(lines: Iterable[str]) -> Recipe:
     return Recipe(
         name="cilin",
         selections=[Cilin(thesaurus, count) for count in (1000, 4000)],
-        svms=[Svm(idf, cost, Transform.COUNT, Norm.L1) for cost in (4.0, 16.0, 64.0)],
+        svms=[Svm(idf, cost, Transform.COUNT, Norm.L1) for cost in (1.0, 4.0, 16.0)],
     )

@@ -22,7 +22,7 @@ def iwf(tally: Tally) -> Floats:
 
 def _svms(weighting: Weighting) -> list[Svm]:
     """On count / message length · weighting."""
-    return [Svm(weighting, cost, Transform.COUNT, Norm.LENGTH) for cost in (0.3, 1.0, 4.0)]
+    return [Svm(weighting, cost, Transform.COUNT, Norm.LENGTH) for cost in (0.03, 0.1, 0.3, 1.0)]
 
 
 TF_IDF = Recipe(name="tf-idf", svms=_svms(idf))
