@@ -1,6 +1,6 @@
 """The errors that a model was surest of, with the phrases that misled it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +49,7 @@ def confident_mistakes(evaluation: Evaluation) -> list[Mistake]:
     ]
 
 
-def excerpt(text: str, phrases: list[Phrase]) -> Iterator[Piece]:
+def excerpt(text: str, phrases: Sequence[Phrase]) -> Iterator[Piece]:
     """The text in order, cut at the phrases."""
     keep = _WHOLE_TEXT if len(text) <= _WHOLE_TEXT else _WHOLE_TEXT // (2 + 2 * len(phrases))
 

@@ -18,7 +18,7 @@ def passing_curve(evaluation: Evaluation, opinions: Opinions) -> tuple[Floats, F
         return None
     nb_right, svm_right = (
         (evaluation.in_terms_of_the_data(labels) == evaluation.truth)[reached].astype(np.intp)
-        for labels in (opinions.nb_labels, opinions.class_scores.argmax(axis=1))
+        for labels in (opinions.nb_labels, opinions.svm_labels)
     )
     _, steps, sizes = np.unique(opinions.nb_distances[reached], return_inverse=True, return_counts=True)
     none_passed = evaluation.right[~reached].sum() + nb_right.sum()

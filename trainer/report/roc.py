@@ -41,7 +41,7 @@ def label_rocs(evaluation: Evaluation, opinions: Opinions) -> dict[str, Roc]:
 
 
 def _rankings(evaluation: Evaluation, opinions: Opinions) -> Iterator[tuple[str, Floats, Flags]]:
-    """Each label's scores, and which messages have it. A class scores its lead over the best other class."""
+    """Each label's scores, and which messages have it."""
     model, truth = evaluation.model, evaluation.truth
     # An opinion of unknown polarity is neither for nor against `positive`.
     rows = np.array([name != SUBJECTIVE or name in model.classes for name in evaluation.names])[truth]
@@ -49,9 +49,6 @@ def _rankings(evaluation: Evaluation, opinions: Opinions) -> Iterator[tuple[str,
         yield NEUTRAL, -opinions.subjectivity, truth == model.labels.index(NEUTRAL)
         # Behind a gate, the classifiers only ever learned to tell their own classes apart.
         rows = truth < len(model.classes)
-    scores, truth = opinions.class_scores[rows], truth[rows]
-    second, best = np.partition(scores, -2, axis=1)[:, -2:].T
     for index, label in enumerate(model.classes):
         if label != NEUTRAL or model.gate is None:
-            own = scores[:, index]
-            yield label, own - np.where(own == best, second, best), truth == index
+            yield label, opinions.leads[rows, index].astype(np.float64), truth[rows] == index

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tingfeng.models.arrays import Floats, Ints
+from tingfeng.models.arrays import Floats, Ints, Rows, Weights
 from tingfeng.models.batching import chunks
 from tingfeng.models.cascade import add_blend
 from tingfeng.models.decisions import distances, undecided
@@ -21,8 +21,9 @@ class Opinions(NamedTuple):
     subjectivity: Floats
     nb_labels: Ints
     nb_distances: Floats
-    class_scores: Floats
-    """(messages, classes), from the SVM, or from NB in a model without one."""
+    svm_labels: Rows
+    leads: Weights
+    """(messages, classes): each one's score less the best other's, by the SVM, or by NB if there is none."""
 
 
 def ask_every_stage(model: Model, texts: Sequence[str]) -> Opinions:
@@ -47,4 +48,12 @@ def _ask(model: Model, texts: list[str]) -> Opinions:
     *earlier, scores = (scorer.score(counts, rows) for scorer in (cascade.nb, cascade.svm) if scorer)
     for nb_scores in earlier:
         add_blend(scores, nb_scores, counts.sizes, rows, cascade.blend)
-    return Opinions(subjectivity, by_nb.labels[0], distances(by_nb, rows), scores)
+    return Opinions(
+        subjectivity, by_nb.labels[0], distances(by_nb, rows), scores.argmax(axis=1), _leads(scores)
+    )
+
+
+def _leads(scores: Floats) -> Weights:
+    ranked = np.sort(scores, axis=1)
+    best, second = ranked[:, -1:], ranked[:, -2:-1]
+    return np.asarray(scores - np.where(scores == best, second, best), np.float32)
