@@ -1,0 +1,7 @@
+apiVersion: 1
+providers:
+  - name: Tingfeng
+    folder: Tingfeng
+    type: file
+    options:
+      path: /etc/grafana/dashboards
