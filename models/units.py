@@ -137,10 +137,12 @@ def _sentence_bounds(bounds: Ints, kinds: Bytes, ends_sentence: Flags, rows: Row
     count = 0
     for index in range(len(rows)):
         start, end = bounds[rows[index], 0], bounds[rows[index], 1]
+        stopped = False
         for unit in range(start, end):
+            stopped |= ends_sentence[unit]
             # Further marks, as in "?!", and an emoji after them belong to the sentence before.
-            if unit + 1 == end or (ends_sentence[unit] and kinds[unit + 1] not in (STOP, EMOJI)):
+            if unit + 1 == end or (stopped and kinds[unit + 1] not in (STOP, EMOJI)):
                 sentences[count, 0], sentences[count, 1], owners[count] = start, unit + 1, index
                 count += 1
-                start = unit + 1
+                start, stopped = unit + 1, False
     return sentences[:count], owners[:count]

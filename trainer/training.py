@@ -11,7 +11,7 @@ import numpy as np
 from tingfeng.errors import TingfengError
 from tingfeng.models.arrays import Rows
 from tingfeng.models.card import Card
-from tingfeng.models.model import Model, Task
+from tingfeng.models.model import Model, Task, load
 from tingfeng.models.results import NEUTRAL
 from tingfeng.models.turns import customer_side
 from tingfeng.models.vocabulary import merge
@@ -45,8 +45,8 @@ def train(
     task: Task,
     recipe: str | Recipe = "default",
     seed: int = 0,
-    gate: Model | None = None,
-    base: Model | None = None,
+    gate: Model | str | None = None,
+    base: Model | str | None = None,
     target_precision: float | None = None,
     expand: str | None = None,
     pipelines: Iterable[str] = (),
@@ -70,6 +70,7 @@ def train(
         chosen = with_both_stages(chosen)
     elif pipelines:
         raise TingfengError("Only dependency pairs use a pipeline. Add --expand dependency, or leave it out.")
+    gate, base = _opened(gate), _opened(base)
     _check_options(task, chosen.name, gate, base, target_precision, expand)
     progress = progress or (lambda step, done, total: None)
     lender = gate or (base if base and base.gate else None)
@@ -150,6 +151,10 @@ def train(
         cascade,
         assessment.calibration,
     )
+
+
+def _opened(model: Model | str | None) -> Model | None:
+    return model if model is None or isinstance(model, Model) else load(model)
 
 
 def _check_options(

@@ -9,7 +9,7 @@ from tingfeng.trainer.starters.sources import MODEL_WRITTEN, TEXTS, Corpora, Exa
 from tingfeng.trainer.training import train
 
 _NO_INTENT = "other"
-_CALLS_AN_INTENT = 12
+_CALLS_AN_INTENT = 16
 _NOTES = [
     "For trying Tingfeng, not for production: it is trained on model-written examples only, and your "
     "hotline's intents and callers differ. Its validation figures are on model-written text too, and it "

@@ -1,7 +1,7 @@
 """`starter:sentiment`: Chinese and English reviews and posts, behind a gate trained on news and requests."""
 
 from dataclasses import replace
-from itertools import chain
+from itertools import cycle, islice
 from random import Random
 
 from tingfeng.models.model import Model
@@ -31,7 +31,7 @@ _FACTS = {
 _NOT_FACTS = ("subjective", "thanks_bye", "thank_you", "oos")
 _REPEATS = {"weibo": 2, "wiki-objective": 6}
 """Small corpora of a kind that matters would be drowned out by the reviews."""
-_WRITTEN_REPEATS = 4
+_WRITTEN_REPEATS = 6
 _FACTS_WITH_EACH_EMOJI = 6
 
 # Chosen on a seventh of each training split, to serve every corpus and not mainly the largest. Rarer
@@ -47,23 +47,36 @@ _RECIPE = replace(
 
 def build(corpora: Corpora, progress: Progress) -> Model:
     random = Random(0)
-    examples = corpora.without_test_texts(_opinions(corpora) + _facts(corpora, random) + _written(random))
+    words = [
+        Example(word, label) for label in (POSITIVE, NEGATIVE) for word in corpora.lexicon(f"ntusd-{label}")
+    ]
+    examples = corpora.without_test_texts(
+        _opinions(corpora, random) + words + _facts(corpora, random) + _written(random)
+    )
     return train(
         *zip(*examples, strict=True),
         task="sentiment",
         recipe=_RECIPE,
-        sources=[*credits([*_OPINIONS, *_FACTS]), MODEL_WRITTEN],
+        sources=[*credits([*_OPINIONS, "lexicons", *_FACTS]), MODEL_WRITTEN],
         progress=progress,
     )
 
 
-def _opinions(corpora: Corpora) -> list[Example]:
-    distinct = {}
+def _opinions(corpora: Corpora, random: Random) -> list[Example]:
+    """Each corpus's rarer polarity is topped up with repeats, or its topic words would take the other."""
+    seen: set[str] = set()
+    opinions = []
     for corpus in _OPINIONS:
+        texts: dict[str, list[str]] = {POSITIVE: [], NEGATIVE: []}
         for row in corpora.training_rows(corpus):
-            if (label := row.get("polarity", row["label"])) in (POSITIVE, NEGATIVE):
-                distinct[fingerprint(row["text"])] = [Example(row["text"], label)] * _REPEATS.get(corpus, 1)
-    return list(chain.from_iterable(distinct.values()))
+            label, key = row.get("polarity", row["label"]), fingerprint(row["text"])
+            if label in texts and key not in seen:
+                seen.add(key)
+                texts[label].append(row["text"])
+        each = max(map(len, texts.values())) * _REPEATS.get(corpus, 1)
+        for label, own in texts.items():
+            opinions += [Example(text, label) for text in islice(cycle(random.sample(own, len(own))), each)]
+    return opinions
 
 
 def _facts(corpora: Corpora, random: Random) -> list[Example]:
@@ -75,10 +88,13 @@ def _facts(corpora: Corpora, random: Random) -> list[Example]:
 
 
 def _written(random: Random) -> list[Example]:
-    facts = written("sentiment/neutral")
+    facts = [
+        text for name in ("neutral", "encyclopedic", "questions") for text in written(f"sentiment/{name}")
+    ]
     examples = [Example(text, NEUTRAL) for text in facts] * _WRITTEN_REPEATS
     for label in (POSITIVE, NEGATIVE):
-        examples += [Example(text, label) for text in written(f"sentiment/{label}")] * _WRITTEN_REPEATS
+        for name in (label, f"chinese-{label}", f"english-{label}"):
+            examples += [Example(text, label) for text in written(f"sentiment/{name}")] * _WRITTEN_REPEATS
         # An emoji makes an opinion of a bare fact.
         for emoji in written(f"sentiment/emoji-{label}"):
             beside = ["", "", *random.sample(facts, _FACTS_WITH_EACH_EMOJI)]

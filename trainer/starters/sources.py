@@ -21,6 +21,7 @@ CREDITS = {
     "travel": "CrossWOZ customer turns; Apache-2.0",
     "clinc": "CLINC150 queries; CC BY 3.0",
     "banking": "BANKING77 queries (PolyAI); CC BY 4.0",
+    "lexicons": "NTUSD sentiment words (National Taiwan University); MIT licence",
     "reddit": "GoEmotions comments (Google); Apache-2.0",
     "movie-polarity": "movie review sentences (Pang and Lee); CC BY 4.0",
     "movie-subjectivity": "movie plot and review sentences (Pang and Lee); CC BY 4.0",
@@ -51,6 +52,9 @@ class Corpora:
         raise TingfengError(
             f"{self._folder / corpus} has no train.jsonl. It should hold the {CREDITS[corpus]}."
         )
+
+    def lexicon(self, name: str) -> list[str]:
+        return (self._folder / "lexicons" / f"{name}.txt").read_text(encoding="utf-8").split()
 
     def without_test_texts(self, examples: list[Example]) -> list[Example]:
         """Leave out what is in any corpus's test split, since the corpora overlap."""
