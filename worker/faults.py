@@ -1,6 +1,10 @@
 """How talking to Kafka fails. Any `TingfengError` but a `PassingFault` ends the worker without a commit."""
 
+import logging
+
 from tingfeng.errors import TingfengError
+
+log = logging.getLogger(__name__)
 
 
 class PassingFault(TingfengError):
@@ -13,6 +17,10 @@ class TooLarge(PassingFault):
     def __init__(self, topic: str) -> None:
         super().__init__(f"topic {topic!r} refused a write as larger than its max.message.bytes")
         self.topic = topic
+
+
+def log_failed_commit(cause: object) -> None:
+    log.warning("a commit failed, so some records may be labelled twice: %s", cause)
 
 
 def evicted() -> PassingFault:

@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tingfeng.errors import TingfengError
 from tingfeng.worker.clients.interface import EARLIEST, LATEST, Cluster, Offsets, Partition
 from tingfeng.worker.config.settings import Config
 from tingfeng.worker.delivery.ledger import Ledger, Skip
@@ -16,6 +15,7 @@ from tingfeng.worker.metrics import Metrics
 log = logging.getLogger("tingfeng.monitor")
 
 SURVEY_SECONDS = 1
+HANDOVER_SECONDS = 5  # A member that has no partitions by then is a spare.
 
 
 class Monitor:
@@ -24,10 +24,7 @@ class Monitor:
         self._cluster = cluster
         self._health = health
         self._metrics = metrics
-        self._exported: set[Partition] = set()
-        self._waiting: dict[
-            Partition, tuple[int, float]
-        ] = {}  # The offset that each waits at, and since when.
+        self._waiting: dict[Partition, tuple[int, float]] = {}  # At which offset, and since when.
         self._aged_out_to: Offsets = {}
         self.ledger = Ledger()
         """The current session's."""
@@ -47,64 +44,74 @@ class Monitor:
         while not done.wait(SURVEY_SECONDS if self._health.survey.joined else SURVEY_SECONDS / 4):
             try:
                 self._survey(self.ledger)
-            except TingfengError as error:
-                if not self._health.outage:
+            except Exception as error:  # Whatever blinds the monitor must show, or health would go stale.
+                if not self._health.outage and not done.is_set():
                     log.warning("%s", error)
                 self._health.outage = Trouble.continuing(self._health.outage, str(error))
-            except Exception:
-                if not done.is_set():  # Else the cluster was closed under a survey that came late.
-                    raise
             else:
                 if self._health.outage:
                     log.info("Kafka answers again")
                 self._health.outage = None
 
     def _survey(self, ledger: Ledger) -> None:
-        fault, joined, assigned, delivered = (
-            self._health.fault,
-            ledger.joined,
-            ledger.assigned,
-            ledger.delivered.copy(),
-        )
-        self._drop_series(self._exported - assigned)
+        # The loop moves on while the cluster is asked, so its side is taken first.
+        fault, joined_at = self._health.fault, ledger.joined_at
+        assigned, delivered = ledger.assigned, ledger.delivered.copy()
+        skips = [ledger.skips.popleft() for _ in range(len(ledger.skips))]
+        self._drop_series(self._waiting.keys() - assigned)
+
         topics = {topic: self._cluster.partitions(topic) for topic in self._config.inputs}
         led = [each for each in sorted(assigned) if topics[each.topic].get(each)]
-        skips = [ledger.skips.popleft() for _ in range(len(ledger.skips))]
         starts, ends = self._cluster.offsets(led, EARLIEST), self._cluster.offsets(led, LATEST)
-        positions = {each: max(delivered.get(each, 0), starts[each]) for each in led}
+        positions = {each: max(delivered.get(each, 0), starts.get(each, 0)) for each in sorted(assigned)}
         lags = {each: max(0, ends[each] - positions[each]) for each in led}
 
         # A partition that retention has emptied gives no record from which the loop could notice a skip.
         emptied = [each for each in led if starts[each] == ends[each] > delivered.get(each, ends[each])]
         self._count_aged_out(skips + [Skip(each, delivered[each], ends[each]) for each in emptied], starts)
 
-        problems = [
-            f"topic {topic!r} does not exist" for topic, partitions in topics.items() if not partitions
-        ]
-        problems += [f"partition {each} has no leader" for each in sorted(assigned.difference(led))]
-        for partition, lag in lags.items():
-            stalled = self._stalled_seconds(partition, positions[partition], lag, ledger)
-            self._exported.add(partition)
-            self._metrics.consumer_lag.labels(*partition).set(lag)
-            self._metrics.partition_stalled_seconds.labels(*partition).set(stalled)
-            if stalled > self._config.health.stall_seconds and partition.topic not in self._health.paused:
-                problems.append(f"partition {partition} is stuck at offset {positions[partition]}")
-        for problem in problems:
-            if problem not in self._health.survey.problems:
-                log.warning("%s", problem)
-        self._health.survey = Survey(joined, {str(each): lag for each, lag in lags.items()}, tuple(problems))
+        problems = [f"topic {topic!r} does not exist" for topic, found in topics.items() if not found]
+        for partition, position in positions.items():
+            if problem := self._watch(partition, position, lags.get(partition), ledger.caught_up_at):
+                problems.append(problem)
+        for problem in sorted(set(problems).difference(self._health.survey.problems)):
+            log.warning("%s", problem)
+        self._health.survey = Survey(
+            bool(joined_at), {str(each): lag for each, lag in lags.items()}, tuple(problems)
+        )
 
         behind = [each for each, lag in lags.items() if lag and each.topic not in self._health.paused]
         moving = all(positions[each] > max(ledger.started.get(each, 0), starts[each]) for each in behind)
-        if fault and fault is self._health.fault and joined and moving:
+        if (
+            fault
+            and fault is self._health.fault
+            and joined_at
+            and self._past_fault(joined_at, assigned, moving)
+        ):
             log.info("recovered")
             self._health.fault = None
 
-    def _stalled_seconds(self, partition: Partition, position: int, lag: int, ledger: Ledger) -> float:
-        if not lag or self._waiting.get(partition, (None,))[0] != position:
+    def _past_fault(self, joined_at: float, assigned: frozenset[Partition], moving: bool) -> bool:
+        """Whether all that was waiting has moved, or the session has outlived any write that would fail."""
+        age = time.monotonic() - joined_at
+        return (
+            moving and (bool(assigned) or age > HANDOVER_SECONDS)
+        ) or age > 2 * self._config.kafka.timeout_seconds
+
+    def _watch(self, partition: Partition, position: int, lag: int | None, caught_up_at: float) -> str | None:
+        """Export a partition's series and return its problem, if any. Without a leader its lag is unknown."""
+        if lag == 0 or partition not in self._waiting or self._waiting[partition][0] != position:
             self._waiting[partition] = (position, time.monotonic())
         # Behind a backlog a partition only waits its turn, so count until the loop last had time to spare.
-        return max(0, ledger.caught_up_at - self._waiting[partition][1])
+        stalled = max(0, caught_up_at - self._waiting[partition][1])
+        self._metrics.partition_stalled_seconds.labels(*partition).set(stalled)
+        lag_series = self._metrics.consumer_lag.labels(*partition)
+        if lag is None:
+            return f"partition {partition} has no leader"
+        lag_series.set(lag)
+        if stalled > self._config.health.stall_seconds and partition.topic not in self._health.paused:
+            return f"partition {partition} is stuck at offset {position}"
+        return None
 
     def _count_aged_out(self, skips: list[Skip], starts: Offsets) -> None:
         for partition, skipped_from, skipped in skips:
@@ -122,4 +129,3 @@ class Monitor:
             self._metrics.consumer_lag.remove(*partition)
             self._metrics.partition_stalled_seconds.remove(*partition)
             del self._waiting[partition]
-        self._exported -= revoked

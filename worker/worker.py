@@ -2,8 +2,10 @@
 
 import logging
 import threading
+import time
 from contextlib import closing
 
+from tingfeng.errors import TingfengError
 from tingfeng.worker.clients import client_for
 from tingfeng.worker.clients.interface import Cluster
 from tingfeng.worker.config.settings import Config
@@ -67,11 +69,17 @@ class Worker:
                         guarantor.limits.ask(cluster)
                     session.run(guarantor, self._stop)
                 except PassingFault as fault:
-                    if self._stop.is_set():
-                        raise
                     monitor.ledger = Ledger()
-                    self.health.note_fault(str(fault))
-                    log.error("%s. Starting again from the committed offsets", fault)
-                    if isinstance(fault, TooLarge):
-                        guarantor.limits.halve(fault.topic)
-                    self._stop.wait(RETRY_SECONDS)
+                    self._recover(fault, guarantor)
+
+    def _recover(self, fault: PassingFault, guarantor: Guarantor) -> None:
+        if self._stop.is_set():
+            if self.config.kafka.delivery == "at-least-once":
+                raise TingfengError(f"stopped without a last commit, so some records will repeat: {fault}")
+            log.warning("the last transaction is left for the next worker: %s", fault)
+            return
+        self.health.note_fault(str(fault))
+        log.error("%s. Starting again from the committed offsets", fault)
+        if isinstance(fault, TooLarge):
+            guarantor.limits.halve(fault.topic)
+        time.sleep(RETRY_SECONDS)  # Waiting on the event takes a lock that a signal handler's `stop` needs.

@@ -104,11 +104,11 @@ class WorkerThread(_Observed):
 
 
 class WorkerProcess(_Observed):
-    def __init__(self, config, log, *arguments, module="tingfeng", **popen):
+    def __init__(self, config, log, *arguments, module="tingfeng", wrapper=()):
         self._log = log
         with log.open("w") as file:
-            command = [sys.executable, "-m", module, "run", config, *arguments]
-            self.process = subprocess.Popen(command, stdout=file, stderr=file, **popen)
+            command = [*wrapper, sys.executable, "-m", module, "run", config, *arguments]
+            self.process = subprocess.Popen(command, stdout=file, stderr=file)
 
     @property
     def log(self):

@@ -29,20 +29,18 @@ class Parcel:
     publish_seconds: float = 0
 
 
+@dataclass
 class Guarantee(ABC):
     """Publishes parcels in order. One is on its way while the caller prepares the next, and never more.
 
     After any exception, close it: what it held is read again from the committed offsets.
     """
 
-    def __init__(
-        self, consumer: Consumer, producer: Producer, limits: SizeLimits, delivered: Callable[[Parcel], None]
-    ) -> None:
-        self._consumer = consumer
-        self._producer = producer
-        self._limits = limits
-        self._delivered = delivered
-        self._in_flight: Parcel | None = None
+    _consumer: Consumer
+    _producer: Producer
+    _limits: SizeLimits
+    _delivered: Callable[[Parcel], None]
+    _in_flight: Parcel | None = None
 
     @property
     def waiting(self) -> bool:
@@ -82,23 +80,17 @@ class Guarantee(ABC):
     def settle(self, revoked: list[Partition]) -> Offsets:
         """Deliver everything, forget the revoked partitions, and return the offsets still to be committed."""
 
-    def finish(self) -> None:
-        self._consumer.commit(self.settle([]), wait=True)
-
     def close(self) -> None:
         self._producer.close()
 
 
+@dataclass
 class AtLeastOnce(Guarantee):
     """Commits an offset only after the broker has acknowledged all that came of the records before it."""
 
-    def __init__(
-        self, consumer: Consumer, producer: Producer, limits: SizeLimits, delivered: Callable[[Parcel], None]
-    ) -> None:
-        super().__init__(consumer, producer, limits, delivered)
-        self._safe: Offsets = {}
-        self._last_commit: Offsets = {}
-        self._committed_at = 0.0
+    _safe: Offsets = field(default_factory=dict)
+    _last_commit: Offsets = field(default_factory=dict)
+    _committed_at: float = 0
 
     def _acknowledged(self, parcel: Parcel) -> None:
         self._safe |= parcel.offsets
@@ -120,15 +112,12 @@ class AtLeastOnce(Guarantee):
         return offsets
 
 
+@dataclass
 class ExactlyOnce(Guarantee):
     """Results, alerts, dead letters and offsets go in one transaction, which spans several parcels."""
 
-    def __init__(
-        self, consumer: Consumer, producer: Producer, limits: SizeLimits, delivered: Callable[[Parcel], None]
-    ) -> None:
-        super().__init__(consumer, producer, limits, delivered)
-        self._transaction: list[Parcel] = []
-        self._began_at = 0.0
+    _transaction: list[Parcel] = field(default_factory=list)
+    _began_at: float = 0
 
     def publish(self, parcel: Parcel) -> None:
         if not self._transaction:

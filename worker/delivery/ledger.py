@@ -18,7 +18,7 @@ class Skip(NamedTuple):
 
 class Ledger:
     def __init__(self) -> None:
-        self.joined = False
+        self.joined_at: float | None = None
         self.assigned: frozenset[Partition] = frozenset()
         self.started: Offsets = {}
         self.read: Offsets = {}

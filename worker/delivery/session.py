@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import closing, suppress
 
 from tingfeng.worker.clients import client_for
+from tingfeng.worker.clients.deadlines import persistently
 from tingfeng.worker.clients.interface import Cluster, Offsets, Partition
 from tingfeng.worker.config.settings import Config
 from tingfeng.worker.delivery.batch_size import BatchSize
@@ -60,7 +61,16 @@ class Session:
                 if time.monotonic() >= chores_due:
                     self._do_chores()
                     chores_due = time.monotonic() + CHORES_SECONDS
-            self._guarantee.finish()
+            self._guarantee.settle([])
+            persistently(kafka.query_seconds, self._commit_last)
+
+    def _commit_last(self, timeout: float) -> None:
+        try:
+            self._consumer.commit(self._guarantee.settle([]), wait=True)
+        except PassingFault:
+            # A rebalance refuses commits and only ends inside a poll. What that reads is left uncommitted.
+            self._consumer.poll(1, timeout)
+            raise
 
     def _step(self) -> None:
         limit = self._size.records
@@ -125,7 +135,8 @@ class Session:
 
     def _do_chores(self) -> None:
         self._health.beat()
-        self.ledger.joined = self._consumer.joined()
+        if not self.ledger.joined_at and self._consumer.joined():
+            self.ledger.joined_at = time.monotonic()
         for route in self._routes:
             route.refresh()
         # Committing past transaction markers and aborted records is what lets the group's lag reach zero.

@@ -46,7 +46,7 @@ def replay(kafka: KafkaConfig, config: RouteConfig) -> Replayed:
             for batch in topics.read(spans):
                 made = [(config.name, processed) for processed in _process(topics, route, batch, outcome)]
                 guarantee.publish(Parcel(Ledger().note_batch(batch), made))
-                guarantee.finish()
+                consumer.commit(guarantee.settle([]), wait=True)
     return outcome
 
 

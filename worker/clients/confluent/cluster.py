@@ -10,7 +10,7 @@ from confluent_kafka import Consumer, KafkaError, KafkaException, TopicPartition
 from confluent_kafka.admin import AdminClient, ConfigResource  # type: ignore[attr-defined]
 
 from tingfeng.worker import faults
-from tingfeng.worker.clients import shared
+from tingfeng.worker.clients import deadlines
 from tingfeng.worker.clients.confluent.consumer import from_library, to_library
 from tingfeng.worker.clients.confluent.errors import translate, translated
 from tingfeng.worker.clients.confluent.settings import build
@@ -97,7 +97,7 @@ class ConfluentCluster:
                 )
             return {Partition(each.topic, each.partition): each.offset for each in found}
 
-        return shared.persistently(self._timeout, ask) if partitions else {}
+        return deadlines.persistently(self._timeout, ask) if partitions else {}
 
     def committed(self, group: str, partitions: Collection[Partition]) -> Offsets:
         def ask(timeout: float) -> Offsets:
@@ -105,7 +105,7 @@ class ConfluentCluster:
                 question = [TopicPartition(*partition) for partition in partitions]
                 return from_library(_checked(consumer.committed(question, timeout)))
 
-        return shared.persistently(self._timeout, ask) if partitions else {}
+        return deadlines.persistently(self._timeout, ask) if partitions else {}
 
     @cached_property
     def _admin(self) -> AdminClient:
@@ -127,7 +127,7 @@ class ConfluentCluster:
                 for consumer in self._consumers.values():
                     consumer.close()
 
-        shared.tidy_up("disconnect", disconnect)
+        deadlines.tidy_up("disconnect", disconnect)
 
 
 def _checked(answers: list[TopicPartition]) -> list[TopicPartition]:

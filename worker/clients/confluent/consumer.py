@@ -9,7 +9,7 @@ import confluent_kafka
 from confluent_kafka import KafkaError, TopicPartition
 
 from tingfeng.worker import faults
-from tingfeng.worker.clients import shared
+from tingfeng.worker.clients import deadlines, options
 from tingfeng.worker.clients.confluent.errors import translate, translated
 from tingfeng.worker.clients.confluent.settings import SIZE_OPTION, build
 from tingfeng.worker.clients.interface import Listener, Offsets, Partition
@@ -23,10 +23,10 @@ Message: Any = confluent_kafka.Message
 class ConfluentConsumer:
     def __init__(self, kafka: KafkaConfig) -> None:
         tuning = {
-            "session.timeout.ms": shared.SESSION_TIMEOUT_MS,
-            "heartbeat.interval.ms": shared.HEARTBEAT_MS,
+            "session.timeout.ms": options.SESSION_TIMEOUT_MS,
+            "heartbeat.interval.ms": options.HEARTBEAT_MS,
             "check.crcs": True,
-            "fetch.max.bytes": max(shared.FETCH_BYTES, int(kafka.options.get(SIZE_OPTION, 0))),
+            "fetch.max.bytes": max(options.FETCH_BYTES, int(kafka.options.get(SIZE_OPTION, 0))),
             "fetch.wait.max.ms": 100,
             "queued.min.messages": 20_000,
             "queued.max.messages.kbytes": 16_384,
@@ -56,7 +56,7 @@ class ConfluentConsumer:
             try:
                 self.commit(offsets, wait=True)
             except faults.PassingFault as fault:
-                shared.commit_failed(fault)
+                faults.log_failed_commit(fault)
 
         def lost(_: list[Partition]) -> None:
             raise faults.evicted()
@@ -133,7 +133,7 @@ class ConfluentConsumer:
 
     def close(self) -> None:
         self._closing = True
-        shared.tidy_up("leave the group", self._consumer.close)
+        deadlines.tidy_up("leave the group", self._consumer.close)
 
 
 def to_library(offsets: Offsets) -> list[TopicPartition]:
@@ -158,4 +158,4 @@ def _batch(messages: list[Any]) -> Batch:
 
 def _report_commit(error: KafkaError | None, outcomes: list[TopicPartition]) -> None:
     if error := error or next((outcome.error for outcome in outcomes if outcome.error), None):
-        shared.commit_failed(error.str())
+        faults.log_failed_commit(error.str())

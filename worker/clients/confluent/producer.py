@@ -10,7 +10,7 @@ from confluent_kafka import KafkaError, KafkaException
 
 from tingfeng.errors import TingfengError
 from tingfeng.worker import faults
-from tingfeng.worker.clients import shared
+from tingfeng.worker.clients import deadlines
 from tingfeng.worker.clients.confluent.consumer import to_library
 from tingfeng.worker.clients.confluent.errors import translate_write, translated
 from tingfeng.worker.clients.confluent.settings import SIZE_OPTION, build
@@ -122,5 +122,5 @@ class ConfluentProducer:
     def close(self) -> None:
         self._producer.purge()
         if self._in_transaction:
-            shared.tidy_up("abort", lambda: self._producer.abort_transaction(shared.CLOSE_SECONDS))
+            deadlines.tidy_up("abort", lambda: self._producer.abort_transaction(deadlines.CLOSE_SECONDS))
         del self._producer  # Its callback refers to this object, so it would linger until a collection.

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from confluent_kafka import KafkaException
 
 from tingfeng.errors import TingfengError
-from tingfeng.worker.clients import shared
+from tingfeng.worker.clients import options
 from tingfeng.worker.config.kafka import KafkaConfig
 
 T = TypeVar("T")
@@ -41,15 +41,15 @@ def build(
     make: Callable[[dict[str, Any]], T], kafka: KafkaConfig, tuning: dict[str, Any], fixed: dict[str, Any]
 ) -> T:
     """Make a client. The user's options override `tuning`, but not `fixed`."""
-    shared.refuse_unsafe(kafka.options, _FIXED)
+    options.refuse_unsafe(kafka.options, _FIXED)
     common = {
         "bootstrap.servers": kafka.bootstrap_servers,
         "client.id": "tingfeng",
         "logger": _log,
         "log_level": 4,
         "socket.nagle.disable": True,
-        "reconnect.backoff.max.ms": shared.RECONNECT_MS,
-        "topic.metadata.refresh.interval.ms": shared.METADATA_AGE_MS,
+        "reconnect.backoff.max.ms": options.RECONNECT_MS,
+        "topic.metadata.refresh.interval.ms": options.METADATA_AGE_MS,
         "metadata.max.age.ms": 900_000,
     }
     try:

@@ -8,7 +8,7 @@ from kafka.admin import ConfigResource
 from kafka.errors import KafkaError, UnknownTopicOrPartitionError, for_code
 
 from tingfeng.worker import faults
-from tingfeng.worker.clients import shared
+from tingfeng.worker.clients import deadlines
 from tingfeng.worker.clients.interface import Offsets, Partition
 from tingfeng.worker.clients.kafka_python.errors import translate, translated
 from tingfeng.worker.clients.kafka_python.settings import build
@@ -23,7 +23,7 @@ class PythonCluster:
 
     def partitions(self, topic: str) -> dict[Partition, bool]:
         try:
-            (found,) = shared.within(
+            (found,) = deadlines.within(
                 self._timeout, "get an answer", lambda: self._admin.describe_topics([topic])
             )
         except (KafkaError, faults.PassingFault) as error:
@@ -48,8 +48,8 @@ class PythonCluster:
         return {Partition(*each): answer.offset for each, answer in found.items() if answer.offset >= 0}
 
     def _ask(self, action: str, call: Callable[[], Any]) -> Any:
-        return shared.persistently(
-            self._timeout, lambda timeout: shared.within(timeout, action, translated(action)(call))
+        return deadlines.persistently(
+            self._timeout, lambda timeout: deadlines.within(timeout, action, translated(action)(call))
         )
 
     def size_limit(self, topic: str) -> int | None:
@@ -61,4 +61,4 @@ class PythonCluster:
             return None
 
     def close(self) -> None:
-        shared.tidy_up("disconnect", self._admin.close)
+        deadlines.tidy_up("disconnect", self._admin.close)

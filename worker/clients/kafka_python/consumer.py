@@ -11,7 +11,7 @@ from kafka.coordinator.assignors.cooperative_sticky import CooperativeStickyAssi
 from kafka.errors import KafkaError
 
 from tingfeng.worker import faults
-from tingfeng.worker.clients import shared
+from tingfeng.worker.clients import deadlines, options
 from tingfeng.worker.clients.interface import Listener, Offsets, Partition
 from tingfeng.worker.clients.kafka_python.errors import translated
 from tingfeng.worker.clients.kafka_python.settings import build
@@ -24,9 +24,9 @@ _COLUMNS = [attrgetter(name) for name in ("partition", "offset", "timestamp", "k
 class PythonConsumer:
     def __init__(self, kafka: KafkaConfig) -> None:
         tuning = {
-            "session_timeout_ms": shared.SESSION_TIMEOUT_MS,
-            "heartbeat_interval_ms": shared.HEARTBEAT_MS,
-            "fetch_max_bytes": shared.FETCH_BYTES,
+            "session_timeout_ms": options.SESSION_TIMEOUT_MS,
+            "heartbeat_interval_ms": options.HEARTBEAT_MS,
+            "fetch_max_bytes": options.FETCH_BYTES,
             "allow_auto_create_topics": False,
         }
         fixed = {
@@ -109,7 +109,9 @@ class PythonConsumer:
     def close(self) -> None:
         if self._rebalances:
             self._rebalances.closing = True
-        shared.tidy_up("leave the group", lambda: self._consumer.close(False, shared.CLOSE_SECONDS * 1000))
+        deadlines.tidy_up(
+            "leave the group", lambda: self._consumer.close(False, deadlines.CLOSE_SECONDS * 1000)
+        )
 
 
 class _Rebalances(AsyncConsumerRebalanceListener):  # type: ignore[misc]
@@ -149,4 +151,4 @@ def to_library(offsets: Offsets) -> dict[Any, Any]:
 
 def _report_commit(_: object, outcome: object) -> None:
     if isinstance(outcome, Exception):
-        shared.commit_failed(outcome)
+        faults.log_failed_commit(outcome)

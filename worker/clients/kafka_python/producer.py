@@ -10,7 +10,7 @@ from kafka.serializer import Serializer
 
 from tingfeng.errors import TingfengError
 from tingfeng.worker import faults
-from tingfeng.worker.clients import shared
+from tingfeng.worker.clients import deadlines
 from tingfeng.worker.clients.interface import Offsets
 from tingfeng.worker.clients.kafka_python.consumer import to_library
 from tingfeng.worker.clients.kafka_python.errors import translate_write, translated
@@ -114,14 +114,14 @@ class PythonProducer:
 
     def _transact(self, action: str, call: Callable[[], None]) -> None:
         with translated(action):
-            shared.within(self._timeout, action, call)
+            deadlines.within(self._timeout, action, call)
 
     def close(self) -> None:
         if self._in_transaction:
-            shared.tidy_up("abort", self._producer.abort_transaction)
+            deadlines.tidy_up("abort", self._producer.abort_transaction)
         # `close` alone gives up on a flush that times out, and leaves the sender trying for ever.
         self._producer._sender.force_close()
-        shared.tidy_up("close the producer", lambda: self._producer.close(shared.CLOSE_SECONDS))
+        deadlines.tidy_up("close the producer", lambda: self._producer.close(deadlines.CLOSE_SECONDS))
 
 
 def _all_done(futures: list[Any]) -> bool:

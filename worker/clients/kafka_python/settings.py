@@ -8,7 +8,7 @@ import msgspec
 from kafka import KafkaConsumer, KafkaProducer
 
 from tingfeng.errors import TingfengError
-from tingfeng.worker.clients import shared
+from tingfeng.worker.clients import options
 from tingfeng.worker.clients.kafka_python.connecting import connect
 from tingfeng.worker.config.kafka import KafkaConfig, TlsConfig
 
@@ -32,16 +32,16 @@ _FIXED = {
 
 def build(make: Any, kafka: KafkaConfig, tuning: dict[str, Any], fixed: dict[str, Any]) -> Any:
     """Make a client and connect it. The user's options override `tuning`, but not `fixed`."""
-    shared.refuse_unsafe(kafka.options, _FIXED)
+    options.refuse_unsafe(kafka.options, _FIXED)
     common = {
         "bootstrap_servers": [address.strip() for address in kafka.bootstrap_servers.split(",")],
         "client_id": "tingfeng",
         "metrics_enabled": False,
-        "reconnect_backoff_max_ms": shared.RECONNECT_MS,
-        "metadata_max_age_ms": shared.METADATA_AGE_MS,
+        "reconnect_backoff_max_ms": options.RECONNECT_MS,
+        "metadata_max_age_ms": options.METADATA_AGE_MS,
     }
-    options = {key: _typed(key, value) for key, value in kafka.options.items()}
-    settings = common | _security(kafka) | tuning | options | fixed
+    typed = {key: _typed(key, value) for key, value in kafka.options.items()}
+    settings = common | _security(kafka) | tuning | typed | fixed
     return connect(make, {key: settings[key] for key in settings if key in make.DEFAULT_CONFIG}, kafka)
 
 

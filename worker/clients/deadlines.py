@@ -1,43 +1,19 @@
-"""What both clients are given alike."""
+"""Time limits for calls into a client."""
 
 import logging
 import threading
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from tingfeng.errors import TingfengError
 from tingfeng.worker.faults import PassingFault
 
 T = TypeVar("T")
 
-log = logging.getLogger("tingfeng.kafka")
+log = logging.getLogger(__name__)
 
-SESSION_TIMEOUT_MS = 15_000
-HEARTBEAT_MS = 1_000
-METADATA_AGE_MS = 5_000  # How soon a new topic or partition is noticed.
-RECONNECT_MS = 1_000
-FETCH_BYTES = 2 << 20
 CLOSE_SECONDS = 5
-
-_SET_ELSEWHERE = {
-    "bootstrap.servers": "kafka.bootstrap_servers",
-    "group.id": "kafka.group",
-    "transactional.id": "kafka.delivery",
-}
-
-
-def refuse_unsafe(options: Mapping[str, Any], fixed: Mapping[str, Collection[str]]) -> None:
-    """Raise for an option that the delivery promise rests on, unless its value is among the `fixed`."""
-    for key, value in options.items():
-        name = key.removeprefix("topic.")
-        if other_key := _SET_ELSEWHERE.get(name.replace("_", ".")):
-            raise TingfengError(f"`kafka.options` may not set {key!r}; use `{other_key}`")
-        if name in fixed and str(value).lower() not in fixed[name]:
-            raise TingfengError(
-                f"`kafka.options` may not change {key!r}: the delivery promise depends on it. Remove that key"
-            )
 
 
 def within(seconds: float, action: str, call: Callable[[], T]) -> T:
@@ -77,7 +53,3 @@ def tidy_up(action: str, call: Callable[[], object]) -> None:
         within(CLOSE_SECONDS, action, call)
     except Exception as error:
         log.debug("could not %s: %s", action, error)
-
-
-def commit_failed(cause: object) -> None:
-    log.warning("a commit failed, so some records may be labelled again after a restart: %s", cause)

@@ -1,0 +1,30 @@
+"""The tuning that both clients get, and the options that neither may be given."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from tingfeng.errors import TingfengError
+
+SESSION_TIMEOUT_MS = 15_000
+HEARTBEAT_MS = 1_000
+METADATA_AGE_MS = 5_000  # How soon a new topic or partition is noticed.
+RECONNECT_MS = 1_000
+FETCH_BYTES = 1 << 20  # Compressed, so it may take many times as much memory.
+
+_SET_ELSEWHERE = {
+    "bootstrap.servers": "kafka.bootstrap_servers",
+    "group.id": "kafka.group",
+    "transactional.id": "kafka.delivery",
+}
+
+
+def refuse_unsafe(options: Mapping[str, Any], fixed: Mapping[str, Collection[str]]) -> None:
+    """Raise for an option that the delivery promise rests on, unless its value is among the `fixed`."""
+    for key, value in options.items():
+        name = key.removeprefix("topic.")
+        if other_key := _SET_ELSEWHERE.get(name.replace("_", ".")):
+            raise TingfengError(f"`kafka.options` may not set {key!r}; use `{other_key}`")
+        if name in fixed and str(value).lower() not in fixed[name]:
+            raise TingfengError(
+                f"`kafka.options` may not change {key!r}: the delivery promise depends on it. Remove that key"
+            )
