@@ -59,6 +59,8 @@ def evaluate(
     model, layout = load(model_name), Layout(text_column, label_column, sheet, encoding)
     data = read_examples_for(model, [path], layout, parse_label_map(label_map))
     evaluation = Evaluation(model, data.examples.texts, data.examples.labels, threshold)
+    if report:  # First, because `| head` ends the command.
+        _write_report(report, evaluation, data)
     with until_the_reader_leaves():
         if as_json:
             print(json.dumps(asdict(evaluation.figures), indent=2), flush=True)
@@ -66,7 +68,7 @@ def evaluate(
             _print_summary(evaluation.figures)
             _print_labels(evaluation.figures)
     if report:
-        _write_report(report, evaluation, data)
+        say(f"Wrote {report}", stderr=True)
 
 
 def _write_report(path: Path, evaluation: "Evaluation", data: "Data") -> None:
@@ -76,7 +78,6 @@ def _write_report(path: Path, evaluation: "Evaluation", data: "Data") -> None:
     table, _ = data.origins[0]
     with replacing(path) as stream:
         stream.write(render(evaluation, Origin(Path(table.name).name, table.skipped.describe(), data.locate)))
-    say(f"Wrote {path}", stderr=True)
 
 
 def _print_summary(figures: "Figures") -> None:
