@@ -9,7 +9,6 @@ from tingfeng.cli.terminal import console, printable
 from tingfeng.models.results import Evidence, Result
 
 _LABEL_STYLES = {"positive": "green", "negative": "red", "neutral": "blue"}
-_PHRASES_LISTED = 6
 _EXPLAINED_CHARS = 2000
 
 
@@ -26,7 +25,7 @@ class ResultLines:
         for text, result in zip(texts, results, strict=True):
             line = self._verdict(result)
             if result.evidence:
-                line += _coloured(text or "", result.evidence, _style(result.label))
+                line += coloured(text or "", result.evidence, label_style(result.label))
                 lines += [line, _reasons(result.evidence)]
             else:
                 line.append(printable((text or "")[: self._console.width]))
@@ -38,26 +37,26 @@ class ResultLines:
     def _verdict(self, result: Result) -> Text:
         label = printable(result.label or "-")
         return Text.assemble(
-            (set_cell_size(label, max(self._label_width, cell_len(label))), _style(result.label)),
+            (set_cell_size(label, max(self._label_width, cell_len(label))), label_style(result.label)),
             (f"  {result.status:9}", "dim" if result.status == "labelled" else "yellow"),
             f"  {result.confidence:10.2f}  {result.stage or '-':5}  ",
         )
 
 
-def _style(label: str | None) -> str:
+def label_style(label: str | None) -> str:
     return _LABEL_STYLES.get(label or "", "cyan")
 
 
-def _coloured(text: str, evidence: Evidence, label_style: str) -> Text:
+def coloured(text: str, evidence: Evidence, style: str) -> Text:
     """Phrases for the label take its colour, and those against it are yellow."""
     shown = Text(printable(text[:_EXPLAINED_CHARS]) + "…" * (len(text) > _EXPLAINED_CHARS))
     for phrase in evidence.phrases:
-        shown.stylize(f"bold {label_style}" if phrase.weight > 0 else "yellow", phrase.start, phrase.end)
+        shown.stylize(f"bold {style}" if phrase.weight > 0 else "yellow", phrase.start, phrase.end)
     return shown
 
 
 def _reasons(evidence: Evidence) -> Text:
-    strongest = sorted(evidence.phrases, key=lambda phrase: -abs(phrase.weight))[:_PHRASES_LISTED]
+    strongest = sorted(evidence.phrases, key=lambda phrase: -abs(phrase.weight))
     parts = [f"{phrase.text} {phrase.weight:+.2f}" for phrase in strongest]
     parts += [f"(beats {rival.label} by {rival.margin:.2f})" for rival in evidence.runners_up[:2]]
     return Text(printable("  ↳ " + "  ".join(parts)), "dim")

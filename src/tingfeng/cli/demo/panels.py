@@ -6,8 +6,7 @@ from rich.table import Table
 from rich.text import Text
 
 from tingfeng.cli.demo.stream import Message
-from tingfeng.cli.result_lines import _coloured as coloured
-from tingfeng.cli.result_lines import _style as label_style
+from tingfeng.cli.result_lines import coloured, label_style
 from tingfeng.cli.terminal import plain_table, printable
 from tingfeng.models.results import STAGES
 from tingfeng.worker.page.summary import RouteSummary, Summary
