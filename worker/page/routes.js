@@ -9,6 +9,8 @@ const STAGES = {
   svm: ["SVM", "decides the rest"],
 };
 
+const seenIn = (counts) => Object.entries(counts).filter(([, number]) => number);
+
 function piece(className, start, width) {
   const made = element("i", className);
   Object.assign(made.style, { left: `${start * 100}%`, width: `${width * 100}%` });
@@ -38,8 +40,8 @@ function funnel(decided) {
 }
 
 function labelMix(labels) {
-  const entries = Object.entries(labels).sort(([, first], [, second]) => second - first);
-  const total = sum(Object.values(labels)) || 1;
+  const entries = seenIn(labels).sort(([, first], [, second]) => second - first);
+  const total = sum(Object.values(labels));
   if (entries.length > LABELS_SHOWN) {
     const rest = entries.splice(LABELS_SHOWN - 1);
     entries.push([`${rest.length} more`, sum(rest.map(([, number]) => number)), "empty"]);
@@ -65,7 +67,7 @@ function rejectRates(rejects) {
 function mentions(subjects) {
   return Object.entries(subjects).map(([subject, labels]) => {
     const total = sum(Object.values(labels));
-    const seen = Object.entries(labels).filter(([, number]) => number);
+    const seen = seenIn(labels);
     let before = 0;
     const pieces = seen.map(([label, number]) => {
       const made = piece(tone(label), before / total, number / total);

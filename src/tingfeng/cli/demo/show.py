@@ -9,12 +9,14 @@ from threading import Event
 
 from tingfeng.cli.demo.stage import demo_worker, running
 from tingfeng.cli.demo.stream import Message, Stream
-from tingfeng.cli.demo.traffic import PATIENCE_SECONDS, Traffic
+from tingfeng.cli.demo.traffic import Traffic
 from tingfeng.cli.demo.views import view_for
 from tingfeng.cli.demo.web import add_panel
 from tingfeng.errors import TingfengError
 from tingfeng.worker.topics import Topics
 from tingfeng.worker.worker import Worker
+
+START_SECONDS = 60
 
 
 def run_show(seconds: int | None) -> None:
@@ -32,6 +34,7 @@ def run_show(seconds: int | None) -> None:
 
         ends_at = time.monotonic() + (seconds or math.inf)
         view = stack.enter_context(view_for(worker, stream, ends_at))
+        traffic.send_due()  # However slow the machine, something is sent before the time is up.
         for batch in topics.follow(stream.topics, last=None):
             check_worker()
             arrivals = stream.take(batch) if batch else ()
@@ -57,10 +60,10 @@ def _interruption() -> Event:
 
 def _wait_until_ready(worker: Worker, check_worker: Callable[[], None], interrupted: Event) -> None:
     """Samples that waited for the worker to join its group would count that wait as latency."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + START_SECONDS
     while not (report := worker.health.report()).ready and not interrupted.is_set():
         check_worker()
         if time.monotonic() > deadline:
             cause = "; ".join(report.problems) or "it has not joined its group"
-            raise TingfengError(f"the worker is not ready after {PATIENCE_SECONDS} s: {cause}")
+            raise TingfengError(f"the worker is not ready after {START_SECONDS} s: {cause}")
         time.sleep(0.1)

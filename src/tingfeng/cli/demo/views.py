@@ -84,7 +84,7 @@ class Transcript:
         self._output.print(Group("", *_figures(self._worker.http.summariser.summary(max_age=0))))
 
     def _print(self, *lines: Text) -> None:
-        self._output.print(Text("\n").join(lines), soft_wrap=True)
+        print(*lines, sep="\n", flush=True)
 
 
 def _figures(summary: Summary) -> list[RenderableType]:

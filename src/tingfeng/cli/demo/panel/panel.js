@@ -6,6 +6,7 @@ const ROWS = 30;
 let rows = new Map();
 /** The id of the typed message whose way through Kafka is shown. */
 let awaited = null;
+let replied = null;
 
 /** Offsets count code points, as `Array.from` does. */
 function marked(text, phrases) {
@@ -46,19 +47,17 @@ function reply(note, ...more) {
 poll("stream", 400, (stream) => {
   if (!stream) return;
   const { messages, rules } = stream;
+  // A row is made once, unless its alert comes after it.
+  const keyOf = ({ source }) => `${source} ${rules[source]}`;
   const typed = messages.findLast((message) => message.id === awaited);
-  if (typed) {
+  if (typed && keyOf(typed) !== replied) {
+    replied = keyOf(typed);
     const way = `Kafka ${typed.source} → route ${typed.route} → ${typed.result.model} → Kafka → this page`;
     reply(way, element("ol", "", messageRow(typed, rules[typed.source])));
   }
   if (byId("stream").matches(":hover") && rows.size) return; // Holds still for a reader.
-  // A row is made once, unless its alert comes after it.
-  rows = new Map(
-    messages.slice(-ROWS).map((message) => {
-      const key = `${message.source} ${rules[message.source]}`;
-      return [key, rows.get(key) ?? messageRow(message, rules[message.source])];
-    }),
-  );
+  const rowOf = (message) => rows.get(keyOf(message)) ?? messageRow(message, rules[message.source]);
+  rows = new Map(messages.slice(-ROWS).map((message) => [keyOf(message), rowOf(message)]));
   byId("stream").replaceChildren(...[...rows.values()].reverse());
 });
 
