@@ -5,13 +5,9 @@
 CORPORA has a folder for each corpus, as that page lists them.
 """
 
-import argparse
-import time
-from pathlib import Path
-
-from benchmarks.accuracy import amazon, awkward, default, gate, papers, scope, starters
-from benchmarks.accuracy.corpora import Corpora
-from benchmarks.accuracy.page import rewrite
+from benchmarks.accuracy import adaptation, amazon, awkward, default, gate, papers, scope, starters
+from benchmarks.corpora import Corpora
+from benchmarks.pages import regenerate, section_arguments
 
 SECTIONS = {
     "default": default.against_peers,
@@ -20,6 +16,7 @@ SECTIONS = {
     "scope": scope.out_of_scope,
     "strays": scope.confident_strays,
     "awkward": awkward.awkward_data,
+    "adaptation": adaptation.new_domains,
     "starters": starters.against_targets,
     "gate": gate.parts,
     "gate-lengths": gate.by_length,
@@ -29,20 +26,6 @@ SECTIONS = {
 }
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument(
-        "--only", nargs="+", action="extend", choices=SECTIONS, metavar="NAME", help=", ".join(SECTIONS)
-    )
-    arguments = parser.parse_args()
-    corpora = Corpora(arguments.corpora)
-    for name in arguments.only or SECTIONS:
-        started = time.monotonic()
-        table = SECTIONS[name](corpora)
-        rewrite(name, table)
-        print(f"{name} ({time.monotonic() - started:.0f} s)\n{table}\n", flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    arguments = section_arguments(__doc__, SECTIONS).parse_args()
+    regenerate("accuracy.md", SECTIONS, arguments.only, Corpora(arguments.corpora))

@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.model_selection import StratifiedKFold
 
 import tingfeng
-from benchmarks.accuracy.corpora import Split
-from benchmarks.accuracy.page import points, table
+from benchmarks.corpora import Split
+from benchmarks.pages import points, table
 from tingfeng.models import pairs, parser
 from tingfeng.trainer.papers.cascade import CASCADE
 from tingfeng.trainer.validation import ALWAYS_PASS_ON

@@ -3,8 +3,8 @@
 from collections import Counter
 
 import tingfeng
-from benchmarks.accuracy.corpora import Split, task_of
-from benchmarks.accuracy.page import table
+from benchmarks.corpora import Split, task_of
+from benchmarks.pages import table
 
 
 def awkward_data(corpora):

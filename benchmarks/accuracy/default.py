@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from joblib import Memory
 
-from benchmarks.accuracy.corpora import task_of
-from benchmarks.accuracy.page import table
+from benchmarks.corpora import task_of
+from benchmarks.pages import table
 from benchmarks.peer_environment import CACHE, REQUIREMENTS, peer_python
 
 # Earlier measurements on the same splits, which this benchmark does not repeat: fastText, and "Linear".

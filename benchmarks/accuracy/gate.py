@@ -6,8 +6,8 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 import tingfeng
-from benchmarks.accuracy.page import table
 from benchmarks.accuracy.starters import CHINESE_OPINIONS
+from benchmarks.pages import table
 from tingfeng.models.scan import scan
 from tingfeng.models.units import split_units
 

@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 import tingfeng
 from benchmarks.accuracy.gate import gate_auc
 from benchmarks.accuracy.knn import knn_accuracies
-from benchmarks.accuracy.page import points, table
+from benchmarks.pages import points, table
 from tingfeng.models.hmm import ROLES, Role
 from tingfeng.models.scorer import Transform
 from tingfeng.trainer.classifiers import NaiveBayes

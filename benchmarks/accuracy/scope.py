@@ -6,8 +6,8 @@ from string import ascii_lowercase
 import numpy as np
 
 import tingfeng
-from benchmarks.accuracy.corpora import OUT_OF_SCOPE
-from benchmarks.accuracy.page import table
+from benchmarks.corpora import OUT_OF_SCOPE
+from benchmarks.pages import table
 
 REFUSED = 0.10
 ROWS = 1000

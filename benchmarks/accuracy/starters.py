@@ -3,8 +3,8 @@
 import unicodedata
 
 import tingfeng
-from benchmarks.accuracy.corpora import Split
-from benchmarks.accuracy.page import table
+from benchmarks.corpora import Split
+from benchmarks.pages import table
 
 CHINESE_OPINIONS = ("hotel", "takeaway", "shopping", "weibo")
 
