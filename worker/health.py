@@ -44,6 +44,8 @@ class Health:
     def __init__(self, config: HealthConfig) -> None:
         self._config = config
         self._beat_at = time.monotonic()
+        self.caught_up_seconds = 0.0
+        """A clock that runs only while the consumer has less to give than is asked of it."""
         self.survey = Survey()
         self.outage: Trouble | None = None
         """The cluster does not answer."""

@@ -72,7 +72,7 @@ class Monitor:
 
         problems = [f"topic {topic!r} does not exist" for topic, found in topics.items() if not found]
         for partition, position in positions.items():
-            if problem := self._watch(partition, position, lags.get(partition), ledger.caught_up_at):
+            if problem := self._watch(partition, position, lags.get(partition)):
                 problems.append(problem)
         for problem in sorted(set(problems).difference(self._health.survey.problems)):
             log.warning("%s", problem)
@@ -82,28 +82,23 @@ class Monitor:
 
         behind = [each for each, lag in lags.items() if lag and each.topic not in self._health.paused]
         moving = all(positions[each] > max(ledger.started.get(each, 0), starts[each]) for each in behind)
-        if (
-            fault
-            and fault is self._health.fault
-            and joined_at
-            and self._past_fault(joined_at, assigned, moving)
-        ):
+        if fault and joined_at:
+            self._clear_if_past(fault, time.monotonic() - joined_at, bool(assigned), moving)
+
+    def _clear_if_past(self, fault: Trouble, member_seconds: float, has_work: bool, moving: bool) -> None:
+        """A fault is past once all that waited has moved, or the session has outlived any failing write."""
+        progressed = moving if has_work else member_seconds > HANDOVER_SECONDS
+        outlived = member_seconds > 2 * self._config.kafka.timeout_seconds
+        if (progressed or outlived) and fault is self._health.fault:
             log.info("recovered")
             self._health.fault = None
 
-    def _past_fault(self, joined_at: float, assigned: frozenset[Partition], moving: bool) -> bool:
-        """Whether all that was waiting has moved, or the session has outlived any write that would fail."""
-        age = time.monotonic() - joined_at
-        return (
-            moving and (bool(assigned) or age > HANDOVER_SECONDS)
-        ) or age > 2 * self._config.kafka.timeout_seconds
-
-    def _watch(self, partition: Partition, position: int, lag: int | None, caught_up_at: float) -> str | None:
+    def _watch(self, partition: Partition, position: int, lag: int | None) -> str | None:
         """Export a partition's series and return its problem, if any. Without a leader its lag is unknown."""
+        now = self._health.caught_up_seconds  # Behind a backlog, a partition only waits its turn.
         if lag == 0 or partition not in self._waiting or self._waiting[partition][0] != position:
-            self._waiting[partition] = (position, time.monotonic())
-        # Behind a backlog a partition only waits its turn, so count until the loop last had time to spare.
-        stalled = max(0, caught_up_at - self._waiting[partition][1])
+            self._waiting[partition] = (position, now)
+        stalled = now - self._waiting[partition][1]
         self._metrics.partition_stalled_seconds.labels(*partition).set(stalled)
         lag_series = self._metrics.consumer_lag.labels(*partition)
         if lag is None:

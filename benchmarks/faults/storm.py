@@ -33,7 +33,7 @@ class Storm:
         pipeline.kafka["timeout_seconds"] = 10
         pipeline.create(alerts)
         pipeline.create_all(partitions=6)
-        kinds = [self.kill, self.freeze, self.scale_up, self.kill, self.scale_down, self.add_partitions]
+        kinds = [self.kill, self.freeze, self.scale_up, self.kill, self.scale_down, self.add_partitions] * 2
         kinds += [self.kill_broker, self.restart_broker] if self._brokers else []
         series = [kinds[index % len(kinds)] for index in range(faults)]
         self._random.shuffle(series)

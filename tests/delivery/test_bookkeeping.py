@@ -32,7 +32,8 @@ def test_batches_grow_until_time_or_bytes_bound_them():
     def settled(seconds_each, bytes_each):
         size = BatchSize()
         for _ in range(10):
-            size.observe(size.records, size.records * bytes_each, size.records * seconds_each)
+            seconds = size.records * seconds_each
+            size.observe(size.records, size.records * bytes_each, seconds, seconds + 0.2)
         return size.records
 
     assert settled(2e-6, 200) == MOST_RECORDS

@@ -1,6 +1,5 @@
 """How far a session has come in each partition. The loop writes it and the monitor reads it."""
 
-import time
 from collections import Counter, deque
 from typing import NamedTuple
 
@@ -24,8 +23,6 @@ class Ledger:
         self.read: Offsets = {}
         self.delivered: Offsets = {}
         self.skips: deque[Skip] = deque(maxlen=100_000)
-        self.caught_up_at = time.monotonic()
-        """When the consumer last had less to give than was asked of it."""
 
     def assign(self, partitions: list[Partition], committed: Offsets) -> None:
         for offsets in (self.started, self.read, self.delivered):

@@ -73,20 +73,21 @@ class Session:
             raise
 
     def _step(self) -> None:
-        limit = self._size.records
+        started, limit = time.monotonic(), self._size.records
         batches = self._consumer.poll(limit, 0 if self._guarantee.waiting else IDLE_POLL_SECONDS)
         records = sum(len(batch.offsets) for batch in batches)
-        if records < limit:
-            self.ledger.caught_up_at = time.monotonic()
-        if batches:
-            started = time.perf_counter()
-            parcel = Parcel()
-            for batch in batches:
-                self._process(batch, parcel)
-            self._size.observe(records, parcel.input_bytes, time.perf_counter() - started)
-            if parcel.offsets:
-                self._guarantee.publish(parcel)
+        if batches and (parcel := self._pack(batches, records)).offsets:
+            self._guarantee.publish(parcel)
         self._guarantee.advance(idle=not batches)
+        if records < limit:
+            self._health.caught_up_seconds += time.monotonic() - started
+
+    def _pack(self, batches: list[Batch], records: int) -> Parcel:
+        parcel, cpu, wall = Parcel(), time.thread_time(), time.monotonic()
+        for batch in batches:
+            self._process(batch, parcel)
+        self._size.observe(records, parcel.input_bytes, time.thread_time() - cpu, time.monotonic() - wall)
+        return parcel
 
     def _process(self, batch: Batch, parcel: Parcel) -> None:
         if batch.topic in self._health.paused:
