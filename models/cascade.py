@@ -50,13 +50,17 @@ class Cascade:
         return rows[:0] if self.svm is None else rows[distances(decisions, rows) < self.threshold]
 
     def ask_svm(self, counts: Counts, rows: Rows, decisions: Decisions) -> None:
-        """Record the SVM's decisions. `counts` must include the pairs, if there are any."""
-        if self.svm is None:
-            return
-        scores = self.svm.score(counts, rows)
-        if self.nb is not None and self.blend:
-            add_blend(scores, self.nb.score(counts, rows), counts.sizes, rows, self.blend)
-        record_scores(decisions, rows, scores, SVM)
+        if self.svm is not None:
+            record_scores(decisions, rows, self.final_scores(counts, rows), SVM)
+
+    def final_scores(self, counts: Counts, rows: Rows) -> Floats:
+        """The last classifier's scores. `counts` must include the pairs, if there are any."""
+        last = self.svm or self.nb
+        assert last is not None
+        scores = last.score(counts, rows)
+        if self.nb is not None and self.svm is not None and self.blend:
+            _add_blend(scores, self.nb.score(counts, rows), counts.sizes, rows, self.blend)
+        return scores
 
     def match_leads(self, found: Scan, counts: Counts, decisions: Decisions) -> Floats:
         """Each match's part in the lead of its message's label over the runner-up."""
@@ -81,7 +85,7 @@ class Cascade:
 
 
 @kernel
-def add_blend(scores: Floats, nb_scores: Floats, sizes: Ints, rows: Rows, blend: float) -> None:
+def _add_blend(scores: Floats, nb_scores: Floats, sizes: Ints, rows: Rows, blend: float) -> None:
     classes = scores.shape[1]
     for index, row in enumerate(rows):
         mean, share = 0.0, blend / sqrt(max(sizes[row], 1))

@@ -8,7 +8,6 @@ from scipy.sparse import csr_array
 
 from tingfeng.errors import TingfengError
 from tingfeng.models.arrays import Floats, Rows
-from tingfeng.models.cascade import add_blend
 from tingfeng.models.model import Model
 from tingfeng.models.scorer import Scorer
 from tingfeng.models.vocabulary import merge
@@ -53,25 +52,16 @@ class AdaptingLearner:
         # NB knows nothing of a new label, and would settle its messages wrongly.
         nb = cascade.nb if self.classes == len(self.base.classes) else None
 
-        scores = svm.score(counts, np.arange(len(rows)))
-        if nb is not None:
-            add_blend(
-                scores,
-                nb.score(counts, np.arange(len(rows))),
-                counts.sizes,
-                np.arange(len(rows)),
-                cascade.blend,
-            )
+        cascade = replace(cascade, nb=nb, svm=svm)
+        scores = cascade.final_scores(counts, np.arange(len(rows)))
         tally = Tally(as_matrix(counts, vocabulary.size), counts.sizes, labels, self.classes)
         used = np.unique(counts.features)
         matrix = feature_matrix(tally, svm.transform, svm.norm, svm.scales)[:, used]
         correction, shift = _correction(matrix, scores, labels)
         weights = svm.weights.astype(np.float64)
         weights[used] += correction * svm.scales[used, None]
-        return Fit(
-            vocabulary,
-            replace(cascade, nb=nb, svm=replace(svm, weights=rounded(weights), bias=svm.bias + shift)),
-        )
+        corrected = replace(svm, weights=rounded(weights), bias=svm.bias + shift)
+        return Fit(vocabulary, replace(cascade, svm=corrected))
 
     def settings(self) -> dict[str, str]:
         return {"base": self.base.name}

@@ -31,7 +31,7 @@ from tingfeng.trainer.words import Segmenter, sample_rows
 OPINION_RECALL = 0.975
 """The share of held-out opinions that must pass. A gate that swallows complaints is the worst fault."""
 
-_HIGHEST_THRESHOLD = 0.2
+_HIGHEST_THRESHOLD = 0.1
 """Where the sides are far apart, the recall would allow more, but opinions from other domains would pay."""
 _MARGIN = 0.5
 _ETAS = (0.0, 0.25, 0.5, 1.0, 2.0, 4.0, 12.0)

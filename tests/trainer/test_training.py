@@ -83,7 +83,7 @@ def test_a_label_with_one_example_does_not_stop_training():
 def test_a_few_rows_adapt_a_base_without_its_forgetting():
     base = tingfeng.load("starter:sentiment")
     frames = ["这游戏{}", "新角色真的{}", "画面{}啊", "剧情{}了", "手感也{}", "这次更新{}"]
-    slang = {"有毒": "positive", "上头": "positive", "拉胯": "negative", "下头": "negative"}
+    slang = {"麒麟": "positive", "鲲鹏": "positive", "饕餮": "negative", "貔貅": "negative"}
     adapted = train(
         [(frame.format(word), label) for frame in frames for word, label in slang.items()], base=base
     )

@@ -7,7 +7,6 @@ import numpy as np
 
 from tingfeng.models.arrays import Floats, Ints, Rows, Weights
 from tingfeng.models.batching import chunks
-from tingfeng.models.cascade import add_blend
 from tingfeng.models.decisions import distances, undecided
 from tingfeng.models.model import Model
 from tingfeng.models.scan import scan
@@ -45,9 +44,7 @@ def _ask(model: Model, texts: list[str]) -> Opinions:
 
     if cascade.pairs is not None:
         counts = cascade.pairs.added_to(counts, spoken, rows, model.alphabet)
-    *earlier, scores = (scorer.score(counts, rows) for scorer in (cascade.nb, cascade.svm) if scorer)
-    for nb_scores in earlier:
-        add_blend(scores, nb_scores, counts.sizes, rows, cascade.blend)
+    scores = cascade.final_scores(counts, rows)
     return Opinions(
         subjectivity, by_nb.labels[0], distances(by_nb, rows), scores.argmax(axis=1), _leads(scores)
     )

@@ -15,7 +15,6 @@ from tingfeng.trainer.starters.sources import MODEL_WRITTEN, Corpora, Example, c
 from tingfeng.trainer.training import train
 from tingfeng.trainer.weighting import hellinger
 
-# Posts that their corpora label neutral are left out: many are opinions that merely show no emotion.
 _OPINIONS = [
     *("hotel", "takeaway", "shopping", "weibo", "weibo-emotion", "weibo-subjectivity"),
     *("movie-polarity", "reddit", "amazon-books", "amazon-dvd", "amazon-electronics", "amazon-kitchen"),
@@ -26,10 +25,13 @@ _FACTS = {
     "movie-subjectivity": 2000,
     "travel": 1000,
     "clinc": 3000,
+    "weibo-emotion": 500,
+    # Few of these, since many are opinions that merely show no emotion.
+    "weibo-subjectivity": 1500,
 }
 """How many rows each corpus gives at most."""
-_NOT_FACTS = ("subjective", "thanks_bye", "thank_you", "oos")
-_REPEATS = {"weibo": 2, "wiki-objective": 6}
+_NOT_FACTS = (POSITIVE, NEGATIVE, "surprise", "subjective", "thanks_bye", "thank_you", "oos")
+_REPEATS = {"weibo": 2, "weibo-emotion": 2, "wiki-objective": 6}
 """Small corpora of a kind that matters would be drowned out by the reviews."""
 _WRITTEN_REPEATS = 6
 _FACTS_WITH_EACH_EMOJI = 6
@@ -47,16 +49,14 @@ _RECIPE = replace(
 
 def build(corpora: Corpora, progress: Progress) -> Model:
     random = Random(0)
-    words = [
-        Example(word, label) for label in (POSITIVE, NEGATIVE) for word in corpora.lexicon(f"ntusd-{label}")
-    ]
     examples = corpora.without_test_texts(
-        _opinions(corpora, random) + words + _facts(corpora, random) + _written(random)
+        _opinions(corpora, random) + _facts(corpora, random) + _written(random)
     )
     return train(
         *zip(*examples, strict=True),
         task="sentiment",
         recipe=_RECIPE,
+        lexicon=corpora.lexicon("ntusd-positive") + corpora.lexicon("ntusd-negative"),
         sources=[*credits([*_OPINIONS, "lexicons", *_FACTS]), MODEL_WRITTEN],
         progress=progress,
     )

@@ -66,7 +66,7 @@ class Corpora:
 
 
 def credits(corpora: list[str]) -> list[str]:
-    return [f"{corpus}: {CREDITS[corpus]}" for corpus in corpora]
+    return [f"{corpus}: {CREDITS[corpus]}" for corpus in dict.fromkeys(corpora)]
 
 
 def written(name: str) -> list[str]:
