@@ -1,9 +1,14 @@
 """Whether one model's gain over another on the same rows is more than chance."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scipy.special import bdtr
+
+from tingfeng.models.arrays import Flags
+from tingfeng.models.model import Model
+from tingfeng.trainer.evaluation import Evaluation
+from tingfeng.trainer.examples import Examples
+from tingfeng.trainer.labels import labels_for_model
 
 SIGNIFICANCE = 0.05
 
@@ -39,9 +44,12 @@ class Comparison:
         return self.mended < self.broken and self.p_value < SIGNIFICANCE
 
 
-def compare_answers(truth: Sequence[str], old: Sequence[str | None], new: Sequence[str | None]) -> Comparison:
-    outcomes = [(was == label, now == label) for label, was, now in zip(truth, old, new, strict=True)]
-    count = outcomes.count
-    return Comparison(
-        len(truth), count((True, True)), mended=count((False, True)), broken=count((True, False))
-    )
+def compare_models(old: Model, new: Model, examples: Examples) -> Comparison:
+    was, now = _right(old, examples), _right(new, examples)
+    return Comparison(len(was), int((was & now).sum()), int((now & ~was).sum()), int((was & ~now).sum()))
+
+
+def _right(model: Model, examples: Examples) -> Flags:
+    """Each model is judged in its own spelling of the labels."""
+    spelled = labels_for_model(examples.labels, model.task, {}, model.labels)
+    return Evaluation(model, examples.texts, [spelled[label] for label in examples.labels]).right

@@ -17,6 +17,7 @@ def test_the_exit_status_gates_a_deploy(command, calls, calls_model, weak_model,
     better = command("compare", weak_model, calls_model, data, "--require-gain")
     assert better.status == 0
     assert "30 of 90 labels flip" in better.out
+    assert "mends 30 and breaks 0" in better.out
     assert "better beyond chance" in better.out
     assert command("compare", calls_model, weak_model, data).status == 1
     assert command("compare", calls_model, calls_model, data).status == 0

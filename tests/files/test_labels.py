@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from tingfeng.errors import TingfengError
-from tingfeng.trainer.comparison import compare_answers
+from tingfeng.trainer.comparison import Comparison
 from tingfeng.trainer.data_check import check_data, fingerprint
 from tingfeng.trainer.examples import prepare
 from tingfeng.trainer.labels import canonical_labels, labels_for_model
@@ -105,7 +105,7 @@ def test_the_data_check():
 
 
 def test_mcnemars_test_on_a_worked_example():
-    comparison = compare_answers("a" * 12, "b" * 9 + "aaa", "a" * 9 + "baa")
+    comparison = Comparison(rows=12, both_right=2, mended=9, broken=1)
     assert comparison.p_value == pytest.approx(2 * (1 + 10) / 2**10)
     assert (comparison.is_better, comparison.old_accuracy) == (True, 0.25)
-    assert compare_answers("ab", "ab", "ab").p_value == 1
+    assert Comparison(rows=2, both_right=2, mended=0, broken=0).p_value == 1

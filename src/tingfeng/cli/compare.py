@@ -39,7 +39,7 @@ def compare(
     from tingfeng.cli.stream import report_reading
     from tingfeng.files.columns import Layout
     from tingfeng.models.model import load
-    from tingfeng.trainer.comparison import compare_answers
+    from tingfeng.trainer.comparison import compare_models
     from tingfeng.trainer.labels import labels_for_model
 
     old, new = load(old_name), load(new_name)
@@ -58,8 +58,7 @@ def compare(
     comparison = None
     if any(file.labels) or require_gain:
         examples = to_examples([file], resolver_for(new, parse_label_map(label_map))).examples
-        answers = ([labels[row] for row in examples.rows] for labels in (before, after))
-        comparison = compare_answers(examples.labels, *answers)
+        comparison = compare_models(old, new, examples)
     else:
         report_reading(file.table, len(file.texts))
     flipped = _print_flips(old, new, file.texts, before, after)

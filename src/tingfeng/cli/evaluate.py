@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from tingfeng.trainer.evaluation import Evaluation, Figures
 
 _LABELS_LISTED = 15
-_PIPED_WIDTH = 200
-"""Rich would take a pipe for 80 columns, and break long labels in two."""
 
 
 def evaluate(
@@ -108,10 +106,7 @@ def _print_labels(figures: "Figures") -> None:
         label = figures.labels[name]
         shares = map(percent, (label.precision, label.recall, label.f1))
         table.add_row(printable(name), f"{label.rows:,}", f"{label.answered:,}", *shares)
-    output = console()
-    if not output.is_terminal:
-        output.width = _PIPED_WIDTH
-    output.print(table)
+    console().print(table)
     if missing := figures.missing_labels:
         rows = sum(figures.labels[name].rows for name in missing)
         listed = ", ".join(name[:60] for name in missing[:_LABELS_LISTED])

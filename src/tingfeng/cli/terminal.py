@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 Progress = Callable[[str, int, int], None]
 """Takes a step's name, how much of it is done, and its total, which is 0 if unknown."""
 
+_PIPED_WIDTH = 200
+"""Rich would take a pipe for 80 columns, and break long labels in two."""
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -26,7 +28,8 @@ def console(*, stderr: bool = False) -> "Console":
     """Users' text is never read as markup."""
     from rich.console import Console
 
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    width = None if (sys.stderr if stderr else sys.stdout).isatty() else _PIPED_WIDTH
+    return Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
 
 
 def say(line: str = "", style: str | None = None, *, stderr: bool = False) -> None:

@@ -4,19 +4,12 @@ import shlex
 from pathlib import Path
 
 from tingfeng.cli.data import Data
+from tingfeng.cli.figures import figure_lines
 from tingfeng.cli.terminal import console, plain_table, printable, say
 from tingfeng.models.model import Model
 from tingfeng.trainer.data_check import RARE, check_data
 
 _LISTED = 5
-_FIGURES = {
-    "accuracy": ("accuracy", "{:.1%}"),
-    "macro_f1": ("macro F1", "{:.1%}"),
-    "nb_share": ("settled by naive Bayes", "{:.1%}"),
-    "coverage": ("coverage: not uncertain", "{:.1%}"),
-    "precision": ("precision of those", "{:.1%}"),
-    "calibration_error": ("calibration error", "{:.3f}"),
-}
 
 
 def print_data_check(data: Data, test_texts: list[str] | None) -> None:
@@ -62,9 +55,8 @@ def print_outcome(model: Model, path: Path, test: Path | None) -> None:
     if validation:
         say()
         say("Validated on rows held out from training", "bold")
-    for key, (name, form) in _FIGURES.items():
-        if key in validation:
-            say(f"  {name:26}{form.format(validation[key]):>6}")
+    for line in figure_lines(validation):
+        say(f"  {line}")
     say(f"  {'uncertain below':26}{model.threshold:6.2f}")
     for note in model.card.notes:
         _warn(note)

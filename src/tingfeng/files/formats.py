@@ -43,7 +43,7 @@ def recognise(origin: Source | Path, layout: Layout, skipped: Skipped) -> tuple[
 
 
 def _has_header(top: list[str], layout: Layout) -> bool:
-    """True of `shop,text` and not of `Question, where is my card?`. Below a title, it takes two usual names."""
+    """True of `shop,text` and not of `Question, where is my card?`. Below a title, two names must fit."""
     for number, line in enumerate(top):
         cells = loose_cells(line)
         is_plain = (
