@@ -122,7 +122,7 @@ class RecipeLearner:
                 _predict(features.cascade(*parts), counts) for parts in product(nbs, svms, recipe.blends)
             ]
         shape = tuple(map(len, (recipe.selections, recipe.nbs, recipe.svms, recipe.blends, held_out)))
-        return np.reshape(predictions, shape)
+        return np.stack(predictions).reshape(shape)
 
     def _labelled(self, rows: Rows) -> Rows:
         return rows[self.labels[rows] >= 0]
@@ -141,4 +141,4 @@ def _predict(cascade: Cascade, counts: Counts) -> Ints:
             np.argsort(distances(decisions, rows), kind="stable")[: ceil(_USUALLY_PASSED * len(rows))]
         )
     cascade.ask_svm(counts, rows, decisions)
-    return decisions.labels[0].copy()
+    return np.array(decisions.labels[0])

@@ -17,5 +17,6 @@ def bar_chart(rates):
         ]
     size = f'width="{LEFT + WIDTH + 80}" height="{50 + len(rates) * ROW}"'
     title = f'<text x="{LEFT}" y="24" font-weight="bold">Comments labelled a second, Kafka to Kafka</text>'
-    opening = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13" fill="#1f2933">'
+    font = 'font-family="sans-serif" font-size="13" fill="#1f2933"'
+    opening = f'<svg xmlns="http://www.w3.org/2000/svg" {size} {font}>'
     return "\n".join([opening, f'<rect {size} fill="white"/>', title, *parts, "</svg>\n"])

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -155,7 +155,7 @@ class Track:
             megabytes = max(peak_megabytes(process.pid) for process in processes)
         # Output comes a batch at a time, so the stretch runs from one step in it to another.
         steps = [
-            now for before, now in zip(marks, marks[1:], strict=False) if before[1] < now[1] < load.records
+            now for before, now in pairwise(marks) if before[1] < now[1] < load.records
         ]
         warm = min(WARM_UP_SECONDS, (steps[-1][0] - marks[0][0]) / 4)
         first = next(step for step in steps if step[0] - marks[0][0] >= warm)
