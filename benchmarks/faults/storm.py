@@ -25,6 +25,7 @@ class Storm:
         self._seed, self._random = seed, random.Random(seed)
         self._workers = []
         self._allowed = 0  # Records that may have been sent by now.
+        self._sent = 0
         self._hurry = threading.Event()
 
     def run(self, records, faults):
@@ -41,21 +42,16 @@ class Storm:
         for _ in range(WORKERS):
             self.scale_up()
         with ThreadPoolExecutor() as pool:
-            feeding = pool.submit(self._feed, records, records / faults / 8)
+            feeding = pool.submit(self._feed, records, records / faults / 4)
             try:
                 for number, fault in enumerate(series, 1):
-                    before = self._committed()
-                    self._allowed = records * number // faults
-                    until(lambda before=before: self._committed() > before, 300)
-                    time.sleep(self._random.random())
+                    self._await_traffic(records * number // faults, feeding)
                     self._say(f"fault {number} of {faults}: {fault.__name__}")
                     fault()
             finally:
                 self._hurry.set()
         feeding.result()
         until(lambda: self._committed() == records, 300)
-        for worker in self._workers:
-            self._stop(worker)
         return count(pipeline.address, pipeline.input, pipeline.output, pipeline.dead, alerts, WATCH_WORD)
 
     def _feed(self, records, rate):
@@ -78,8 +74,16 @@ class Storm:
                 key,
                 on_delivery=lambda error, _: error and failures.append(error),
             )
+            self._sent += 1
         assert not producer.flush(300)
         assert not failures, failures[0]
+
+    def _await_traffic(self, allowed, feeding):
+        """Let the next share of the records flow, and return in the middle of it with the group at work."""
+        before, halfway = self._committed(), (self._allowed + allowed) // 2
+        self._allowed = allowed
+        until(lambda: self._sent >= halfway or feeding.done(), 300)
+        until(lambda: self._committed() > before, 300)
 
     def _committed(self):
         for worker in self._workers:
@@ -87,27 +91,28 @@ class Storm:
         return self._pipeline.committed()
 
     def _victim(self):
-        return self._workers.pop(self._random.randrange(len(self._workers)))
-
-    def _stop(self, worker):
-        assert worker.url  # Waits for its signal handlers.
-        worker.process.terminate()
-        worker.process.wait(120)
+        """A worker that has been given partitions, and not one that is still starting."""
+        roll = self._random.random()
+        working = until(lambda: [worker for worker in self._workers if "assigned" in worker.log], 300)
+        return working[int(roll * len(working))]
 
     def scale_up(self):
         self._workers.append(self._pipeline.spawn(module=self._module))
 
     def scale_down(self):
-        self._stop(self._victim())
+        self._workers.remove(worker := self._victim())
+        worker.process.terminate()
+        worker.process.wait(120)
         if len(self._workers) < WORKERS - 1:
             self.scale_up()
 
     def kill(self):
-        self._victim().kill()
+        self._workers.remove(worker := self._victim())
+        worker.kill()
         self.scale_up()
 
     def freeze(self):
-        worker = self._random.choice(self._workers)
+        worker = self._victim()
         worker.process.send_signal(signal.SIGSTOP)
         time.sleep(self._pipeline.SESSION_SECONDS + 2)
         worker.process.send_signal(signal.SIGCONT)

@@ -16,6 +16,7 @@ from tingfeng.worker.delivery.guarantees import Guarantor, Parcel
 from tingfeng.worker.delivery.ledger import Ledger
 from tingfeng.worker.faults import PassingFault
 from tingfeng.worker.health import Health
+from tingfeng.worker.memory import release_freed_memory
 from tingfeng.worker.metrics import Metrics
 from tingfeng.worker.records import Batch
 from tingfeng.worker.routes.route import Route
@@ -24,6 +25,7 @@ log = logging.getLogger("tingfeng.delivery")
 
 IDLE_POLL_SECONDS = 0.1
 CHORES_SECONDS = 0.5
+RELEASE_SECONDS = 10
 
 
 class Session:
@@ -38,6 +40,7 @@ class Session:
         self._health = health
         self._metrics = metrics
         self._size = BatchSize()
+        self._released_at = time.monotonic()
         self._readers = {
             topic: [
                 (route, Breaker(config.health.pause_after_bad_records))
@@ -140,6 +143,9 @@ class Session:
             self.ledger.joined_at = time.monotonic()
         for route in self._routes:
             route.refresh()
+        if time.monotonic() - self._released_at >= RELEASE_SECONDS:
+            release_freed_memory()
+            self._released_at = time.monotonic()
         # Committing past transaction markers and aborted records is what lets the group's lag reach zero.
         reading = [each for each in self.ledger.assigned if each.topic not in self._health.paused]
         if moved := self.ledger.note_positions(self._consumer.positions(reading)):
