@@ -23,7 +23,7 @@ from tingfeng.trainer.corpus import build_corpus, parse_corpus
 from tingfeng.trainer.examples import prepare
 from tingfeng.trainer.folding import build_alphabet
 from tingfeng.trainer.folds import FOLDS, Progress, assign_folds, split
-from tingfeng.trainer.gate_fitting import borrow_gate, train_gate
+from tingfeng.trainer.gate_fitting import TrainedGate, borrow_gate, train_gate
 from tingfeng.trainer.labels import NEGATIVE, POSITIVE, LabelMap
 from tingfeng.trainer.learner import Learner, RecipeLearner
 from tingfeng.trainer.papers.cascade import with_both_stages
@@ -35,6 +35,10 @@ from tingfeng.trainer.words import Segmenter
 _NO_GATE = (
     "No row is labelled neutral or objective, so this model has no gate and calls every message positive "
     "or negative. Add such rows, or borrow a gate with --gate starter:sentiment."
+)
+_WEAK_GATE = (
+    "Most neutral rows read too much like opinions for the gate to stop them without losing complaints. If "
+    "neutral means a middling opinion here, use `train intent`, which treats the three labels alike."
 )
 
 
@@ -137,7 +141,7 @@ def train(
         validation=assessment.figures | readable(trained_gate.figures if trained_gate else {}),
         expected_rejects=assessment.expected_rejects,
         expected_unknown_share=assessment.expected_unknown_share,
-        notes=[_NO_GATE] if task == "sentiment" and trained_gate is None else [],
+        notes=_notes(task, trained_gate),
     )
     placed_gate = trained_gate and trained_gate.placed.moved_to(vocabulary)
     return Model(
@@ -185,6 +189,12 @@ def _classes(task: Task, labels: Sequence[str], base: Model | None) -> tuple[str
     if task == "sentiment" and NEGATIVE in found and POSITIVE in found:
         return NEGATIVE, POSITIVE
     return tuple(found)
+
+
+def _notes(task: Task, gate: TrainedGate | None) -> list[str]:
+    if gate is None:
+        return [_NO_GATE] if task == "sentiment" else []
+    return [_WEAK_GATE] if gate.figures.get("gate_neutral_recall", 1) < 0.5 else []
 
 
 def _numbered(labels: Sequence[str], names: Sequence[str], strays: int) -> Rows:
