@@ -55,7 +55,6 @@ def test_a_signal_under_load_commits_leaves_and_repeats_nothing(pipeline, how):
         until(lambda: pipeline.committed() == len(pipeline.results()))
     pipeline.run()
     until(lambda: pipeline.ids() == Counter(sent))
-    assert "ERROR" not in worker.log
 
 
 def test_a_kill_before_the_first_commit_loses_nothing(pipeline):

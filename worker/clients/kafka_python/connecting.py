@@ -11,6 +11,9 @@ from tingfeng.errors import TingfengError
 from tingfeng.worker import faults
 from tingfeng.worker.config.kafka import KafkaConfig
 
+# Closing a client cancels its metadata refresh, which the library would log as an error.
+logging.getLogger("kafka.cluster").addFilter(lambda record: "Cancelled" not in record.getMessage())
+
 
 class _LoggedErrors(logging.Handler):
     def __init__(self) -> None:
