@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from tingfeng.models.alphabet import PUNCTUATION, STOP
-from tingfeng.models.arrays import Floats, Rows
+from tingfeng.models.arrays import Floats, Rows, Weights
 from tingfeng.models.batching import chunks
 from tingfeng.models.gate import OBJECTIVE, SUBJECTIVE, Gate, raise_to_highest
 from tingfeng.models.hmm import NO_WORD
@@ -111,7 +112,11 @@ def train_gate(
         corpus, np.tile(sides, 2), segmented, frozenset(map(alphabet.fold, lexicon)), scores_terms
     )
     folds = split(np.tile(assigned_folds, 2))
-    held_out = each(fitter.hold_out, folds, 2 * corpus.matrix.nnz, "Validating the gate", progress)
+    vocabulary, gate = fitter.fit(np.arange(len(both)))
+    # Role weights shift with the number of rows. Where they are the whole score, a threshold found with
+    # the folds' own would not fit the final gate.
+    hold_out = partial(fitter.hold_out, role_weights=None if scores_terms else gate.hmm.role_weights)
+    held_out = each(hold_out, folds, 2 * corpus.matrix.nnz, "Validating the gate", progress)
     parts = _Parts(*map(np.concatenate, zip(*held_out, strict=True)))
 
     opinions = np.tile(polarities >= 0 if (polarities >= 0).any() else sides == SUBJECTIVE, 2)
@@ -133,7 +138,6 @@ def train_gate(
     if scores_terms:
         figures["gate_auc_terms_alone"] = roc_auc_score(fitter.sides, _mixed(parts, 0.0, 0.0))
 
-    vocabulary, gate = fitter.fit(np.arange(len(both)))
     gate = replace(gate, hmm=replace(gate.hmm, eta=eta), hmm_weight=weight, threshold=round(threshold, 4))
     served = np.where(whole >= threshold, whole, scores)
     return TrainedGate(PlacedGate(vocabulary, gate), served[: len(texts)], figures)
@@ -158,8 +162,10 @@ class _Fitter:
             both, replace(placed.moved_to(both), terms=Svm(root_hellinger_idf, 0.25).fit(features.tally))
         )
 
-    def hold_out(self, fold: Fold) -> _Parts:
+    def hold_out(self, fold: Fold, role_weights: Weights | None) -> _Parts:
         vocabulary, gate = self.fit(fold.training)
+        if role_weights is not None:
+            gate = replace(gate, hmm=replace(gate.hmm, role_weights=role_weights))
         found, rows = self.corpus.scan(fold.held_out, vocabulary), np.arange(len(fold.held_out))
         sentences = gate.sentences(found.units, rows, vocabulary)
         types = replace(gate.hmm, eta=1.0).score(sentences.scan) - sentences.hmm_scores

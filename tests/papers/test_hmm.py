@@ -9,6 +9,7 @@ from tingfeng.models.hmm import ROLES, Hmm, Role
 from tingfeng.models.scan import scan
 from tingfeng.models.units import split_units
 from tingfeng.models.vocabulary import vocabulary_of
+from tingfeng.trainer import hmm_fitting
 from tingfeng.trainer.folding import build_alphabet
 from tingfeng.trainer.hmm_fitting import role_weights
 
@@ -67,3 +68,13 @@ def test_the_papers_gate_is_the_hmm_alone():
     assert model.gate.terms is None
     fact, opinion = model.classify(["展览周二在三楼举行。", "我觉得早餐太差劲了！"])
     assert (fact.stage, fact.label, opinion.label) == ("hmm", "neutral", "negative")
+
+
+def test_the_threshold_fits_the_final_gate_though_the_folds_role_weights_differ(monkeypatch):
+    def growing_with_the_rows(occurrences, takes_role):
+        return np.full(ROLES, -occurrences.sum() / 100)
+
+    monkeypatch.setattr(hmm_fitting, "role_weights", growing_with_the_rows)
+    rows = CHINESE["sentiment"]
+    model = train(*zip(*rows, strict=True), task="sentiment", recipe="hmm")
+    assert "hmm" not in model.classify([text for text, label in rows if label != "neutral"]).stages
