@@ -17,7 +17,7 @@ from tingfeng.trainer.features import choose_features
 from tingfeng.trainer.learner import Fit
 from tingfeng.trainer.tally import Tally, as_matrix
 
-_COST = 1.0
+_COST = 4.0
 
 
 def check_base(base: Model, task: str) -> None:
@@ -49,7 +49,7 @@ class AdaptingLearner:
         vocabulary = replace(vocabulary, core=vocabulary.size)
         counts = self.corpus.scan(rows, vocabulary).counts
         svm = _widened(cascade.svm, vocabulary.size, self.classes)
-        # NB knows nothing of a new label, and would settle its messages wrongly.
+        # NB has no score to blend in for a new label.
         nb = cascade.nb if self.classes == len(self.base.classes) else None
 
         cascade = replace(cascade, nb=nb, svm=svm)

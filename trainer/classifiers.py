@@ -17,6 +17,8 @@ from tingfeng.trainer.weighting import Weighting, uniform
 
 _LOPSIDED = 5
 """From this ratio between the largest and the smallest class on, the SVM's errors on small ones cost more."""
+_HEAD_START = 0.3
+"""Costs alone barely move a margin that is met already, so small classes also get this times log rarity."""
 
 
 class Classifier(Protocol):
@@ -70,10 +72,11 @@ class Svm:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", ConvergenceWarning)
                 warnings.filterwarnings("ignore", "The number of unique classes")
-                machine.fit(matrix, tally.labels, sample_weight=_message_weights(tally))
+                machine.fit(matrix, tally.labels, sample_weight=_rarity(tally)[tally.labels])
             # Two classes share one hyperplane.
             sides = np.array([-1.0, 1.0]) if len(present) == 2 else 1.0
             weights[:, present], bias[present] = machine.coef_.T * sides, machine.intercept_ * sides
+            bias[present] += _HEAD_START * np.log(_rarity(tally)[present]) * np.size(sides)
         return Scorer(int(self.transform), int(self.norm), scales, rounded(weights * scales[:, None]), bias)
 
     def __str__(self) -> str:
@@ -87,10 +90,10 @@ def feature_matrix(tally: Tally, transform: int, norm: int, scales: Weights) -> 
     return csr_array((values, counts.features, counts.offsets), tally.matrix.shape)
 
 
-def _message_weights(tally: Tally) -> Floats:
-    sizes = tally.class_sizes[tally.labels]
-    weights: Floats = np.maximum(sizes.max() / sizes / _LOPSIDED, 1)
-    return weights
+def _rarity(tally: Tally) -> Floats:
+    """For each class, how many times further it is below the largest than `_LOPSIDED`; at least 1."""
+    rarity: Floats = np.maximum(tally.class_sizes.max() / np.maximum(tally.class_sizes, 1) / _LOPSIDED, 1)
+    return rarity
 
 
 def rounded(weights: Floats) -> Weights:

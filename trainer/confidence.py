@@ -83,4 +83,5 @@ def _threshold_for(target_precision: float, confidences: Floats, right: Flags) -
             f"No threshold reaches a precision of {target_precision:g} in validation; the best is "
             f"{precisions.max():.3f}. Lower the target, or add and correct examples."
         )
-    return float(thresholds[reaching[-1]])
+    # Where even the least sure meet the target, a guess that is likelier wrong than right is still refused.
+    return max(float(thresholds[reaching[-1]]), 0.5 if reaching[-1] == len(thresholds) - 1 else 0)

@@ -6,8 +6,6 @@ from tingfeng.models.hmm import Role
 from tingfeng.trainer import closed_classes
 from tingfeng.trainer.words import Word
 
-_INTERJECTIONS = ("e", "o", "y", "emoji")
-
 
 def role_of(sentence: Sequence[Word], place: int, *, leans_subjective: bool, polar: bool) -> Role:
     """The role of a word, given whether χ² calls it subjective and whether it carries a polarity."""
@@ -30,10 +28,9 @@ def role_of(sentence: Sequence[Word], place: int, *, leans_subjective: bool, pol
         return Role.INDICATIVE_VERB
     if not leans_subjective:
         return Role.OBJECTIVE_WORD
-    if tag[0] == "d":
+    if tag[0] == "d" or (tag == "eng" and word.endswith("ly")):
         return Role.INDICATIVE_ADVERB
-    if polar or tag in _INTERJECTIONS:
-        return Role.SENTIMENT_WORD
-    if tag[0] in "az":
-        return Role.ADJECTIVE
-    return Role.INDICATIVE_VERB if tag[0] == "v" else Role.OBJECTIVE_WORD
+    if not polar and tag[0] == "v":
+        return Role.INDICATIVE_VERB
+    # As in the paper, a word that leans subjective always takes a subjective role. English has no tags.
+    return Role.ADJECTIVE if not polar and (tag[0] in "az" or tag == "eng") else Role.SENTIMENT_WORD

@@ -29,7 +29,7 @@ from tingfeng.trainer.learner import Learner, RecipeLearner
 from tingfeng.trainer.papers.cascade import with_both_stages
 from tingfeng.trainer.recipes import Recipe
 from tingfeng.trainer.strays import stray_texts
-from tingfeng.trainer.validation import cascade_threshold, hold_out
+from tingfeng.trainer.validation import ALWAYS_PASS_ON, cascade_threshold, hold_out
 from tingfeng.trainer.words import Segmenter
 
 _NO_GATE = (
@@ -110,7 +110,8 @@ def train(
         else RecipeLearner(corpus, targets, len(classes), chosen).tuned(folds, progress)
     )
     held_out, order = hold_out(learner, folds, progress), np.concatenate([fold.held_out for fold in folds])
-    threshold = cascade_threshold(held_out, targets[order], chosen.passing_cost)
+    # A base's NB has not learnt the new rows, so it settles nothing.
+    threshold = ALWAYS_PASS_ON if base else cascade_threshold(held_out, targets[order], chosen.passing_cost)
 
     all_labels, gate_scores = classes, None
     if trained_gate is not None:
