@@ -17,8 +17,6 @@ from tingfeng.trainer.weighting import Weighting, uniform
 
 _LOPSIDED = 5
 """From this ratio between the largest and the smallest class on, the SVM's errors on small ones cost more."""
-_HEAD_START = 0.3
-"""Costs alone barely move a margin that is met already, so small classes also get this times log rarity."""
 
 
 class Classifier(Protocol):
@@ -59,6 +57,8 @@ class Svm:
     cost: float = 1.0
     transform: Transform = Transform.LOG
     norm: Norm = Norm.L2
+    head_start: float = 0.0
+    """Added to a small class's score, times its log rarity: costs barely move a margin that is met."""
 
     def fit(self, tally: Tally) -> Scorer:
         scales = rounded(self.weighting(tally))
@@ -76,7 +76,7 @@ class Svm:
             # Two classes share one hyperplane.
             sides = np.array([-1.0, 1.0]) if len(present) == 2 else 1.0
             weights[:, present], bias[present] = machine.coef_.T * sides, machine.intercept_ * sides
-            bias[present] += _HEAD_START * np.log(_rarity(tally)[present]) * np.size(sides)
+            bias[present] += self.head_start * np.log(_rarity(tally)[present]) * np.size(sides)
         return Scorer(int(self.transform), int(self.norm), scales, rounded(weights * scales[:, None]), bias)
 
     def __str__(self) -> str:

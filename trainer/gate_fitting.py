@@ -61,6 +61,17 @@ class TrainedGate(NamedTuple):
     """Each training row's subjectivity, from a gate that was not fitted on it."""
     figures: dict[str, float]
 
+    def opened_for(self, opinions: Rows) -> "TrainedGate":
+        """With its threshold lowered, if it would stop too many of these rows."""
+        vocabulary, gate = self.placed
+        threshold = min(gate.threshold, _letting_through(self.scores[opinions]))
+        return self._replace(placed=PlacedGate(vocabulary, replace(gate, threshold=round(threshold, 4))))
+
+
+def _letting_through(opinion_scores: Floats) -> float:
+    # Just under a score, since opinions that tie with it must pass too.
+    return float(np.quantile(opinion_scores, 1 - OPINION_RECALL, method="lower")) - 1e-4
+
 
 class _Parts(NamedTuple):
     """Held-out messages' scores, before they are mixed."""
@@ -123,8 +134,7 @@ def train_gate(
     mixes = product(_ETAS, _HMM_WEIGHTS if scores_terms else (1.0,))
     eta, weight = max(mixes, key=lambda mix: roc_auc_score(fitter.sides, _mixed(parts, *mix)))
     scores = _mixed(parts, eta, weight)
-    # Just under a score, since opinions that tie with it must pass too.
-    threshold = float(np.quantile(scores[opinions], 1 - OPINION_RECALL, method="lower")) - 1e-4
+    threshold = _letting_through(scores[opinions])
     if scores_terms:
         threshold = min(threshold, _HIGHEST_THRESHOLD)
     whole = np.full(len(scores), -np.inf)

@@ -46,9 +46,9 @@ def default(task: Task) -> Recipe:
             NaiveBayes(0.25),
         ],
         svms=[
-            Svm(root_hellinger_idf, 0.5),
+            Svm(root_hellinger_idf, 0.5, head_start=0.4),
             Svm(root_hellinger_idf, 1.5),
-            Svm(hellinger, 0.5),
+            Svm(hellinger, 0.5, head_start=0.2),
             Svm(hellinger_idf, 3.0),
         ],
         blends=(0.15, 0.0, 0.4, 1.0),

@@ -97,6 +97,8 @@ def train(
     trained_gate = None
     if lender is not None:
         trained_gate = borrow_gate(lender, corpus)
+        if base and task == "sentiment":
+            trained_gate = trained_gate.opened_for((np.array(examples.labels) != NEUTRAL).nonzero()[0])
     elif task == "sentiment" and NEUTRAL in examples.labels:
         trained_gate = train_gate(
             spoken, examples.labels, assigned, segmenter, chosen, lexicon, seed, progress

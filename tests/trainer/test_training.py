@@ -87,8 +87,9 @@ def test_a_few_rows_adapt_a_base_without_its_forgetting():
     adapted = train(
         [(frame.format(word), label) for frame in frames for word, label in slang.items()], base=base
     )
-    new = [(f"音乐{word}", label) for word, label in slang.items()]
-    assert rightness(adapted, new)[1].sum() > rightness(base, new)[1].sum()
+    new = [(f"音乐真的{word}", label) for word, label in slang.items()]
+    assert rightness(adapted, new)[1].all()
+    assert not rightness(base, new)[1].all()
     assert adapted.classify(["房间很干净", "质量太差了", FACT]).labels == ["positive", "negative", "neutral"]
 
 
