@@ -15,7 +15,7 @@ from tingfeng.worker.records import Processed
 COMMIT_SECONDS = 0.5
 RECOMMIT_SECONDS = 5
 IDLE_TRANSACTION_SECONDS = 0.1
-TRANSACTION_BYTES = 32 << 20
+TRANSACTION_BYTES = 12 << 20  # Of input. What is kept until the commit takes several times as much memory.
 
 
 @dataclass(slots=True)
@@ -53,6 +53,7 @@ class Guarantee(ABC):
         for _, processed in parcel.processed:
             for outgoing in map(self._limits.fit, processed.outgoing):
                 self._producer.send(outgoing.topic, outgoing.keys, outgoing.values, outgoing.headers)
+            processed.outgoing = []  # The producer has them now, and a transaction keeps its parcels long.
         parcel.publish_seconds += time.perf_counter() - started
         self._in_flight = parcel
 
