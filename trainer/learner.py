@@ -121,7 +121,7 @@ class RecipeLearner:
             predictions += [
                 _predict(features.cascade(*parts), counts) for parts in product(nbs, svms, recipe.blends)
             ]
-        shape = tuple(map(len, (recipe.selections, recipe.nbs, recipe.svms, recipe.blends, held_out)))
+        shape = len(recipe.selections), len(recipe.nbs), len(recipe.svms), len(recipe.blends), len(held_out)
         return np.stack(predictions).reshape(shape)
 
     def _labelled(self, rows: Rows) -> Rows:
