@@ -1,8 +1,10 @@
 """Checking the texts given to `classify`, and cutting them into pieces that fit the processor's cache."""
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
-from typing import cast
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -10,6 +12,11 @@ from tingfeng.errors import TingfengError
 
 LONGEST_TEXT = 10_000_000
 _CHARACTERS_A_CHUNK = 32_000
+_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_THREADS = min(_CORES, 2)
+"""Kernels run without the GIL. Beyond two threads, more workers make better use of the cores."""
+
+Outcome = TypeVar("Outcome")
 
 # Once glibc has seen a large block freed, it keeps smaller ones for reuse. Otherwise it would hand every
 # chunk's arrays back to the system, and fault them in again for the next.
@@ -31,6 +38,16 @@ def _clean_text(row: int, text: object) -> str:
     if text is None or str(text) in ("nan", "<NA>", "NaT"):
         return ""
     raise TingfengError(f"Text {row} is of type {type(text).__name__}. Convert it to str, or pass None.")
+
+
+def map_chunks(job: Callable[[list[str]], Outcome], texts: list[str]) -> list[Outcome]:
+    """The job's outcome for each chunk, in order."""
+    pieces = list(chunks(texts))
+    if len(pieces) == 1 or _THREADS == 1:
+        return list(map(job, pieces))
+    # A pool of its own each time, since one that was kept would be dead in a forked process.
+    with ThreadPoolExecutor(_THREADS) as pool:
+        return list(pool.map(job, pieces))
 
 
 def chunks(texts: list[str]) -> Iterator[list[str]]:

@@ -6,7 +6,9 @@ from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from llvmlite import ir
+from numba.core import cgutils, event
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -17,7 +19,7 @@ def kernel(function: Function) -> Function:
     Numba notices edits to a kernel's own file only: after changing a constant or a helper that other
     files' kernels use, delete `__pycache__`.
     """
-    compiled = numba.njit(function, error_model="numpy")
+    compiled = numba.njit(function, error_model="numpy", nogil=True)
     try:
         compiled.enable_caching()
     except RuntimeError:
@@ -28,6 +30,24 @@ def kernel(function: Function) -> Function:
 def inline(function: Function) -> Function:
     """A small helper that is compiled into the kernels that call it."""
     return cast(Function, numba.njit(function, error_model="numpy", inline="always"))
+
+
+def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address, number = (
+            builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t),
+            ir.IntType(32),
+        )
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, number, number, number])
+        instruction = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(instruction, [address, number(0), number(3), number(1)])  # For reading, to keep, data.
+
+    return numba.void(array, index), generate
+
+
+prefetch: Callable[[Any, Any], None] = intrinsic(_prefetch)
+"""In a kernel, `prefetch(array, flat_index)` starts to bring an element into the cache. It cannot fault."""
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from time import perf_counter
@@ -12,7 +12,7 @@ from tingfeng.errors import TingfengError
 from tingfeng.models import evidence, model_file, starters
 from tingfeng.models.alphabet import Alphabet
 from tingfeng.models.arrays import Floats
-from tingfeng.models.batching import chunks, clean_texts
+from tingfeng.models.batching import clean_texts, map_chunks
 from tingfeng.models.calibration import judge, signals
 from tingfeng.models.card import Card
 from tingfeng.models.cascade import Cascade
@@ -82,11 +82,9 @@ class Model:
         if threshold is not None and not 0 <= threshold <= 1:
             raise TingfengError(f"The threshold is a confidence from 0 to 1, not {threshold}.")
         threshold = self.threshold if threshold is None else float(threshold)
-        return Results.joined(
-            [self._classify(chunk, explain, threshold) for chunk in chunks(clean_texts(texts))]
-        )
+        return Results.joined(map_chunks(partial(self._classify, explain, threshold), clean_texts(texts)))
 
-    def _classify(self, texts: list[str], explain: bool, threshold: float) -> Results:
+    def _classify(self, explain: bool, threshold: float, texts: list[str]) -> Results:
         seconds: dict[str, float] = {}
         laps = _laps()
         next(laps)

@@ -7,7 +7,7 @@ from math import sqrt
 import numpy as np
 
 from tingfeng.models.arrays import Floats, Ints, Rows, Weights
-from tingfeng.models.kernel import inline, kernel
+from tingfeng.models.kernel import inline, kernel, prefetch
 from tingfeng.models.scan import Counts
 
 
@@ -30,6 +30,7 @@ class Norm(IntEnum):
     """Its number of units."""
 
 
+_AHEAD = np.uint32(48)
 _NONE, _L1, _L2 = Norm.NONE.value, Norm.L1.value, Norm.L2.value
 
 # Looked up, since a branch on the count cannot be predicted.
@@ -120,13 +121,16 @@ def _score(
     counts: Counts, rows: Rows, transform: int, norm: int, scales: Weights, weights: Weights, bias: Floats
 ) -> Floats:
     offsets, features, occurrences, units = counts
-    classes = len(bias)
+    classes, last = len(bias), np.uint32(len(features) - 1)
     scores, sums = np.empty((len(rows), classes)), np.zeros(classes, np.float32)
     for index, row in enumerate(rows):
         total = first = second = 0.0
         for entry in _entries(offsets, row):
             value, feature = _entry(features[entry], occurrences[entry], transform, len(weights))
+            coming = np.int64(features[min(entry + _AHEAD, last)])
+            prefetch(weights, coming * classes)
             if norm != _NONE:
+                prefetch(scales, coming)
                 total += _size(value * scales[feature], norm)
             if classes == 2:  # Sums held in registers are several times faster than a loop of two.
                 first += value * weights[feature, 0]

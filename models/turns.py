@@ -52,7 +52,11 @@ def customer_side(texts: list[str], *, calls: bool = False) -> list[str]:
             _customer_side(text, calls) if "：" in text or ":" in text or "[" in text else text
             for text in texts
         ]
-    return [_customer_side(text, calls) if "\n" in text or SEPARATOR in text else text for text in texts]
+    # Looking for one character is several times faster than looking for a word.
+    return [
+        _customer_side(text, calls) if "\n" in text or ("[" in text and SEPARATOR in text) else text
+        for text in texts
+    ]
 
 
 def blank(text: str, spans: Iterable[tuple[int, int]]) -> str:

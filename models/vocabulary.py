@@ -8,11 +8,12 @@ import numpy as np
 
 from tingfeng.models.alphabet import IDEOGRAPH, LETTER
 from tingfeng.models.arrays import Bytes, Flags, Ints, Keys, Weights
-from tingfeng.models.kernel import inline, kernel
+from tingfeng.models.kernel import inline, kernel, prefetch
 from tingfeng.models.keys import START, extend
 from tingfeng.models.units import Units
 
 LONGEST_TERM = 64
+_AHEAD = np.uint32(32)
 
 # A table entry is a key's low 38 bits, then whether a longer term starts with it, then its term number
 # plus one. The key's high bits choose the slot. Zero is a free slot.
@@ -65,7 +66,10 @@ class Vocabulary:
 
     @cached_property
     def _table(self) -> Keys:
-        return _build_table(self.keys, self.continues, self.size)
+        # Made by NumPy, which asks for huge pages, and with at least two free slots to each key.
+        table = np.full(max(1 << (3 * len(self.keys)).bit_length(), 4096), 0, np.uint64)
+        _fill_table(table, self.keys, self.continues, self.size)
+        return table
 
 
 @kernel
@@ -104,11 +108,7 @@ def merge(first: Vocabulary, second: Vocabulary) -> Vocabulary:
 
 
 @kernel
-def _build_table(keys: Keys, continues: Flags, size: int) -> Keys:
-    slots = 4096
-    while slots < 3 * len(keys):
-        slots *= 2
-    table = np.zeros(slots, np.uint64)
+def _fill_table(table: Keys, keys: Keys, continues: Flags, size: int) -> None:
     # Terms come most frequent first, so those get their first choice of slot.
     for term in range(len(keys)):
         slot = _home(keys[term], table)
@@ -116,7 +116,6 @@ def _build_table(keys: Keys, continues: Flags, size: int) -> Keys:
             slot = _next(slot, table)
         number = np.uint64(term + 1 if term < size else 0)
         table[slot] = keys[term] << _TAG_SHIFT | (_CONTINUES if continues[term] else np.uint64(0)) | number
-    return table
 
 
 @inline
@@ -143,6 +142,15 @@ def _probe(key: np.uint64, entry: np.uint64, table: Keys) -> np.uint64:
 @inline
 def _term(key: np.uint64, table: Keys) -> np.int64:
     return np.int64(_probe(key, table[_home(key, table)], table) & _TERM_MASK) - 1
+
+
+@inline
+def _prefetch_runs(keys: Keys, first: np.uint32, table: Keys) -> None:
+    """The table is larger than the cache, and waiting for it would be most of the scanner's time."""
+    if first + 2 < len(keys):
+        pair = extend(extend(START, keys[first]), keys[first + np.uint32(1)])
+        prefetch(table, _home(pair, table))
+        prefetch(table, _home(extend(pair, keys[first + np.uint32(2)]), table))
 
 
 @kernel
@@ -172,6 +180,7 @@ def _match(
         start, end = np.uint32(bounds[row, 0]), np.uint32(bounds[row, 1])
         for unit in range(start, end):
             open_firsts[unit - start], open_keys[unit - start] = unit, START
+            _prefetch_runs(keys, unit + _AHEAD, table)
             if kinds[unit] == LETTER:
                 for stem in range(stems.shape[1]):
                     terms[count], firsts[count], lengths[count] = _term(stems[unit, stem], table), unit, 1

@@ -8,6 +8,7 @@ import numpy as np
 from tingfeng.errors import TingfengError
 from tingfeng.models.alphabet import Alphabet
 from tingfeng.models.arrays import Ints, Rows
+from tingfeng.models.batching import map_chunks
 from tingfeng.models.units import split_units
 from tingfeng.models.vocabulary import LONGEST_TERM, term_keys, vocabulary_of
 
@@ -42,16 +43,19 @@ class WatchList:
         self._first_spelling = np.cumsum(self._spellings) - self._spellings
 
     def find(self, texts: Sequence[str]) -> Hits:
+        hit_counts, terms, starts, ends = map(
+            np.concatenate, zip(*map_chunks(self._find, list(texts)), strict=True)
+        )
+        spellings = self._spellings[terms]
+        hits = np.repeat(np.arange(len(terms)), spellings)
+        nth_spelling = np.arange(len(hits)) - np.repeat(np.cumsum(spellings) - spellings, spellings)
+        words = self._words_by_term[self._first_spelling[terms[hits]] + nth_spelling]
+        return Hits(np.repeat(np.arange(len(texts)), hit_counts)[hits], words, starts[hits], ends[hits])
+
+    def _find(self, texts: list[str]) -> tuple[Ints, Ints, Ints, Ints]:
+        """How many terms each text holds, then each one's number, start and end."""
         units = split_units(texts, self._alphabet, literal=True)
         matches = self._vocabulary.match(units)
         order = np.argsort(matches.firsts, kind="stable")
-        spellings = self._spellings[matches.terms[order]]
-        hits = np.repeat(order, spellings)
-        nth_spelling = np.arange(len(hits)) - np.repeat(np.cumsum(spellings) - spellings, spellings)
-        firsts = matches.firsts[hits]
-        return Hits(
-            rows=np.searchsorted(matches.offsets, hits, side="right") - 1,
-            words=self._words_by_term[self._first_spelling[matches.terms[hits]] + nth_spelling],
-            starts=units.spans[firsts, 0],
-            ends=units.spans[firsts + matches.lengths[hits] - 1, 1],
-        )
+        firsts, lasts = matches.firsts[order], matches.firsts[order] + matches.lengths[order] - 1
+        return np.diff(matches.offsets), matches.terms[order], units.spans[firsts, 0], units.spans[lasts, 1]
