@@ -20,7 +20,7 @@ Outcome = TypeVar("Outcome")
 
 # Once glibc has seen a large block freed, it keeps smaller ones for reuse. Otherwise it would hand every
 # chunk's arrays back to the system, and fault them in again for the next.
-np.empty(16 << 20, np.uint8)
+np.empty(8 << 20, np.uint8)
 
 
 def clean_texts(texts: Iterable[object]) -> list[str]:

@@ -14,6 +14,7 @@ from tingfeng.models.units import Units
 
 LONGEST_TERM = 64
 _AHEAD = np.uint32(32)
+_CACHED_SLOTS = 1 << 17
 
 # A table entry is a key's low 38 bits, then whether a longer term starts with it, then its term number
 # plus one. The key's high bits choose the slot. Zero is a free slot.
@@ -146,8 +147,8 @@ def _term(key: np.uint64, table: Keys) -> np.int64:
 
 @inline
 def _prefetch_runs(keys: Keys, first: np.uint32, table: Keys) -> None:
-    """The table is larger than the cache, and waiting for it would be most of the scanner's time."""
-    if first + 2 < len(keys):
+    """Waiting for a table that is larger than the cache would be most of the scanner's time."""
+    if len(table) > _CACHED_SLOTS and first + 2 < len(keys):
         pair = extend(extend(START, keys[first]), keys[first + np.uint32(1)])
         prefetch(table, _home(pair, table))
         prefetch(table, _home(extend(pair, keys[first + np.uint32(2)]), table))

@@ -27,7 +27,7 @@ SECTIONS = {
 
 def main():
     parser = section_arguments(__doc__, SECTIONS)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
     with ApacheKafka(tuned=True) as kafka, tempfile.TemporaryDirectory() as folder:
         track = Track(kafka, Corpora(arguments.corpora), Path(folder), arguments.rounds)

@@ -12,7 +12,7 @@ from benchmarks.speed import loads
 from benchmarks.speed.track import PARTITIONS, cpu_seconds, median
 from tests.support.workers import until
 
-WARM_UP_SECONDS, SECONDS, IDLE_SECONDS = 2, 8, 15
+WARM_UP_SECONDS, SECONDS, IDLE_SECONDS = 2, 5, 15
 
 
 class Stamped(msgspec.Struct):
@@ -37,6 +37,7 @@ def _start(track, source, target):
     """Return a producer once a first record has come through."""
     producer = track.producer(**{"linger.ms": 1, "socket.nagle.disable": True})
     producer.produce(source, b'{"text": "ok"}')
+    producer.flush()
     until(lambda: track.written(target))
     return producer
 
@@ -56,6 +57,7 @@ def _latencies(track, load, rate):
             sent = due
             producer.poll(0)
             time.sleep(0.001)
+        producer.flush()
         until(lambda: track.written(target) > total)
         consumer = Consumer(
             {"bootstrap.servers": track.kafka.address, "group.id": "reader", "fetch.queue.backoff.ms": 10}

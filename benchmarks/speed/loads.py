@@ -59,6 +59,6 @@ def records(texts, count):
 
 
 def watch_words(corpora, count):
-    """Real words, long enough that a few messages in a hundred hold one."""
+    """Real words of four characters or more. Of ten thousand, about one comment in ten holds one."""
     words = sorted({word for line in corpora.thesaurus() for word in line.split()[1:] if len(word) >= 4})
     return Random(0).sample(words, count)

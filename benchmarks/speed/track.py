@@ -20,7 +20,7 @@ from benchmarks.speed.loads import records
 from tests.support.workers import write_config
 
 PARTITIONS = 4
-WARM_UP_SECONDS, MEASURED_SECONDS, PATIENCE_SECONDS = 0.7, 4, 180
+WARM_UP_SECONDS, MEASURED_SECONDS, PATIENCE_SECONDS = 0.5, 2.5, 180
 PEERS = Path(__file__).with_name("peers.py")
 
 
@@ -154,9 +154,7 @@ class Track:
                     marks.append((time.monotonic(), written, sum(map(cpu_seconds, processes))))
             megabytes = max(peak_megabytes(process.pid) for process in processes)
         # Output comes a batch at a time, so the stretch runs from one step in it to another.
-        steps = [
-            now for before, now in pairwise(marks) if before[1] < now[1] < load.records
-        ]
+        steps = [now for before, now in pairwise(marks) if before[1] < now[1] < load.records]
         warm = min(WARM_UP_SECONDS, (steps[-1][0] - marks[0][0]) / 4)
         first = next(step for step in steps if step[0] - marks[0][0] >= warm)
         seconds, messages, cpu = (last - start for start, last in zip(first, steps[-1], strict=True))
