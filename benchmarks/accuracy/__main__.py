@@ -5,7 +5,7 @@
 CORPORA has a folder for each corpus, as that page lists them.
 """
 
-from benchmarks.accuracy import adaptation, amazon, awkward, default, gate, papers, scope, starters
+from benchmarks.accuracy import adaptation, amazon, awkward, default, gate, hotline, papers, scope, starters
 from benchmarks.corpora import Corpora
 from benchmarks.pages import regenerate, section_arguments
 
@@ -18,6 +18,7 @@ SECTIONS = {
     "awkward": awkward.awkward_data,
     "adaptation": adaptation.new_domains,
     "starters": starters.against_targets,
+    "hotline": hotline.on_real_calls,
     "gate": gate.parts,
     "gate-lengths": gate.by_length,
     "recipes": papers.recipes,

@@ -49,7 +49,7 @@ def _shared_messages(linked: csr_array) -> coo_array:
 
 def _ranks(edges: coo_array, weights: Floats) -> Floats:
     """S(i) = 1 − d + d · Σ S(j) · w(j, i) / Σ w(j, ·), on the undirected graph."""
-    half = coo_array((weights, edges.coords), edges.shape)
+    half = csr_array((weights, edges.coords), edges.shape)
     strengths = np.maximum(half.sum(0) + half.sum(1), 1e-12)
     ranks = np.ones(len(strengths))
     for _ in range(_ROUNDS):
