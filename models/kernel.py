@@ -28,8 +28,9 @@ def kernel(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """A small helper that is compiled into the kernels that call it."""
-    return cast(Function, numba.njit(function, error_model="numpy", inline="always"))
+    """A small helper that is compiled into the kernels that call it. It must allocate nothing."""
+    # Numba's own inlining would count references to each array argument, atomically, in the caller's loop.
+    return cast(Function, numba.njit(function, error_model="numpy", forceinline=True, _nrt=False))
 
 
 def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
