@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from itertools import pairwise
 from typing import TypeVar, cast
 
@@ -43,11 +44,13 @@ def _clean_text(row: int, text: object) -> str:
 def map_chunks(job: Callable[[list[str]], Outcome], texts: list[str]) -> list[Outcome]:
     """The job's outcome for each chunk, in order."""
     pieces = list(chunks(texts))
-    if len(pieces) == 1 or _THREADS == 1:
-        return list(map(job, pieces))
-    # A pool of its own each time, since one that was kept would be dead in a forked process.
-    with ThreadPoolExecutor(_THREADS) as pool:
-        return list(pool.map(job, pieces))
+    return list((map if len(pieces) == 1 or _THREADS == 1 else _pool(os.getpid()).map)(job, pieces))
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """One for each process, since threads do not survive a fork."""
+    return ThreadPoolExecutor(_THREADS, "tingfeng-scan")
 
 
 def chunks(texts: list[str]) -> Iterator[list[str]]:

@@ -205,7 +205,9 @@ def _match(
                 known += int(found & (term < core) & (length <= 2))
                 meaningful |= found & (kinds[first] >= IDEOGRAPH)
                 open_firsts[kept], open_keys[kept] = first, key
-                kept += np.uint32((entry & _CONTINUES != 0) & (first + length < end) & (length < np.uint32(longest)))
+                kept += np.uint32(
+                    (entry & _CONTINUES != 0) & (first + length < end) & (length < np.uint32(longest))
+                )
             opened = kept
         looked_for = np.int64(end - start) * 2 - 1 if longest > 1 else np.int64(end - start)
         offsets[row + 1], recognised[row] = count, meaningful
