@@ -9,7 +9,7 @@ from confluent_kafka import Consumer, TopicPartition
 
 from benchmarks.pages import table
 from benchmarks.speed import loads
-from benchmarks.speed.track import PARTITIONS, cpu_seconds, median
+from benchmarks.speed.track import PARTITIONS, cpu_seconds
 from tests.support.workers import until
 
 WARM_UP_SECONDS, SECONDS, IDLE_SECONDS = 2, 5, 15
@@ -21,21 +21,26 @@ class Stamped(msgspec.Struct):
 
 def latency(track):
     load = loads.comments(track.corpora)
-    full_rate = median(track.race(load, {"Tingfeng": track.tingfeng(load)})["Tingfeng"]).rate
-    rows = []
-    for name, rate in {
-        "1,000 a second": 1000,
-        f"Half of full load, {full_rate / 2:,.0f} a second": full_rate / 2,
-    }.items():
-        runs = [np.percentile(_latencies(track, load, rate), [50, 99]) for _ in range(track.rounds)]
-        rows.append([name, *(f"{figure:.0f}" for figure in np.median(runs, axis=0))])
+    light, heavy = [], []
+    for _ in range(track.rounds):
+        light.append(_percentiles(track, load, 1000))
+        # Measured next to each run, since the machine's speed drifts.
+        heavy.append(_percentiles(track, load, track.lap(load, track.tingfeng(load)).rate / 2))
+    rows = [
+        [name, *(f"{figure:,.0f}" for figure in np.median(runs, axis=0))]
+        for name, runs in {"Light": light, "Half of full": heavy}.items()
+    ]
     idle = f"An idle worker uses {100 * _idle_share(track, load):.1f}% of a core."
-    return f"{table(['Load', 'Median ms', 'p99 ms'], rows)}\n\n{idle}"
+    return f"{table(['Load', 'Messages a second', 'Median ms', 'p99 ms'], rows)}\n\n{idle}"
+
+
+def _percentiles(track, load, rate):
+    return rate, *np.percentile(_latencies(track, load, rate), [50, 99])
 
 
 def _start(track, source, target):
     """Return a producer once a first record has come through."""
-    producer = track.producer(**{"linger.ms": 1, "socket.nagle.disable": True})
+    producer = track.producer(**{"socket.nagle.disable": True})
     producer.produce(source, b'{"text": "ok"}')
     producer.flush()
     until(lambda: track.written(target))

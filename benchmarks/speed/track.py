@@ -135,11 +135,11 @@ class Track:
         laps = {name: [] for name in contenders}
         for _ in range(self.rounds):
             for name, contender in contenders.items():
-                laps[name].append(self._lap(load, contender))
+                laps[name].append(self.lap(load, contender))
                 print(f"  {load.name}, {name}: {laps[name][-1].rate:,.0f} a second", file=sys.stderr)
         return laps
 
-    def _lap(self, load, contender):
+    def lap(self, load, contender):
         """Over a stretch of a backlog that leaves out the start, and the end where partitions run dry."""
         with self.running(contender, self.input_for(load)) as (processes, target):
             marks, deadline = [], time.monotonic() + PATIENCE_SECONDS
