@@ -11,7 +11,7 @@ from tingfeng.models.arrays import Rows
 from tingfeng.trainer.data_check import fingerprint
 
 FOLDS = 4
-_WORTH_PROCESSES = 8_000_000
+_WORTH_PROCESSES = 20_000_000
 """Matrix entries times classes from which a job outlasts the start of a process."""
 
 Progress = Callable[[str, int, int], None]
