@@ -27,7 +27,7 @@ def against_peers(track):
         {
             WORDS: track.peer("words", load),
             "Tingfeng": track.tingfeng(load),
-            "The same loop on characters": track.peer("characters", load),
+            "confluent-kafka + orjson + fastText on characters": track.peer("characters", load),
             "Quix Streams + rjieba + fastText": track.peer("quix", load),
             CLASSIC: track.peer("kafka-python", load),
             on_kafka_python: track.tingfeng(load, kafka={"client": "kafka-python"}),
