@@ -36,10 +36,12 @@ def run(
     _on_signal(lambda: sys.exit(0))
     try:
         settings = load_config(config)
+        from tingfeng.worker.watchdog import exit_when_stuck
         from tingfeng.worker.worker import Worker
 
         worker = Worker(settings)
         _on_signal(worker.stop)
+        exit_when_stuck(worker.health)
         # Every batch makes thousands of short-lived objects, and each few hundred would start a collection.
         gc.freeze()
         gc.set_threshold(100_000)

@@ -114,13 +114,18 @@ class ConfluentProducer:
         self._in_transaction = True
 
     def commit(self, offsets: Offsets, group_metadata: object) -> None:
-        with translated("commit a transaction"):
+        def commit() -> None:
             self._producer.send_offsets_to_transaction(to_library(offsets), group_metadata, self._timeout)
             self._producer.commit_transaction(self._timeout)
+
+        # The library's own timeouts are not relied on while a coordinator moves.
+        with translated("commit a transaction"):
+            deadlines.within(2 * self._timeout + 2, "commit a transaction", commit)
         self._in_transaction = False
 
     def close(self) -> None:
         self._producer.purge()
         if self._in_transaction:
             deadlines.tidy_up("abort", lambda: self._producer.abort_transaction(deadlines.CLOSE_SECONDS))
-        del self._producer  # Its callback refers to this object, so it would linger until a collection.
+        # Its callback refers to this object, so it would linger until a collection. Freeing it can block.
+        deadlines.tidy_up("close the producer", lambda: delattr(self, "_producer"))
