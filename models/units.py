@@ -46,8 +46,13 @@ class Units(NamedTuple):
 
 def split_units(texts: Sequence[str], alphabet: Alphabet, *, literal: bool = False) -> Units:
     """`literal` reads mentions, emoticons and long numbers as ordinary text, as watch words need."""
+    return _split_units(*code_points(texts), alphabet.table, literal)
+
+
+def code_points(texts: Sequence[str]) -> tuple[Codes, Ints]:
+    """The texts end to end, as a kernel takes them, and each one's length."""
     codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
-    return _split_units(codes, np.fromiter(map(len, texts), np.int32, len(texts)), alphabet.table, literal)
+    return codes, np.fromiter(map(len, texts), np.int32, len(texts))
 
 
 @kernel

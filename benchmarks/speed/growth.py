@@ -1,7 +1,6 @@
 """Training and the other commands at two sizes, to show that none grows faster than its input."""
 
 import json
-import re
 import subprocess
 import time
 from contextlib import suppress
@@ -11,7 +10,7 @@ from random import Random
 from benchmarks.pages import table
 from benchmarks.speed import loads
 from benchmarks.speed.interfaces import COMMAND
-from tests.support.workers import until
+from tests.support.workers import resident_megabytes, until
 from tingfeng.trainer.cookbook import RECIPES
 
 
@@ -23,15 +22,11 @@ def measure(*arguments):
         with suppress(OSError, TypeError):
             children = Path(f"/proc/{process.pid}/task").glob("*/children")
             family = [process.pid, *(pid for file in children for pid in file.read_text().split())]
-            peak = max(peak, sum(map(_resident_megabytes, family)))
+            peak = max(peak, sum(map(resident_megabytes, family)))
         time.sleep(0.05)
     if process.returncode:
         raise SystemExit(process.stderr.read().decode())
     return time.perf_counter() - started, peak
-
-
-def _resident_megabytes(pid):
-    return int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
 
 
 def _data(track, size):

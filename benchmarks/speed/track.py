@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import statistics
 import subprocess
 import sys
@@ -17,7 +16,7 @@ from confluent_kafka.admin import AlterConfigOpType, ConfigEntry, ConfigResource
 
 from benchmarks.peer_environment import peer_python
 from benchmarks.speed.loads import records
-from tests.support.workers import write_config
+from tests.support.workers import resident_megabytes, write_config
 
 PARTITIONS = 4
 WARM_UP_SECONDS, MEASURED_SECONDS, PATIENCE_SECONDS = 0.5, 2.5, 180
@@ -43,10 +42,6 @@ def median(laps):
 def cpu_seconds(process):
     fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-
-def peak_megabytes(pid):
-    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
 
 
 class Track:
@@ -152,7 +147,7 @@ class Track:
                     raise SystemExit(f"A contender stopped or stalled:\n{(self.folder / 'log').read_text()}")
                 if written := self.written(target):
                     marks.append((time.monotonic(), written, sum(map(cpu_seconds, processes))))
-            megabytes = max(peak_megabytes(process.pid) for process in processes)
+            megabytes = max(resident_megabytes(process.pid, "VmHWM") for process in processes)
         # Output comes a batch at a time, so the stretch runs from one step in it to another.
         steps = [now for before, now in pairwise(marks) if before[1] < now[1] < load.records]
         warm = min(WARM_UP_SECONDS, (steps[-1][0] - marks[0][0]) / 4)

@@ -29,6 +29,11 @@ def until(condition, seconds=90):
     return outcome
 
 
+def resident_megabytes(pid, field="VmRSS"):
+    """Resident memory now, or at its peak for "VmHWM"."""
+    return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
+
+
 def options_for(client, **options):
     """Options that both clients have, given with underscores, as this client spells them."""
     return {
@@ -124,11 +129,7 @@ class WorkerProcess(_Observed):
         return until(announced, 180)[1]
 
     def megabytes(self, field="VmRSS"):
-        """Resident memory now, or at its peak for "VmHWM"."""
-        return (
-            int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[1])
-            / 1024
-        )
+        return resident_megabytes(self.process.pid, field)
 
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)

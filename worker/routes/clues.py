@@ -7,6 +7,7 @@ import numpy as np
 
 from tingfeng.models.arrays import Bytes, Codes, Ints
 from tingfeng.models.kernel import kernel
+from tingfeng.models.units import code_points
 
 _CHARACTERS = 0x20000
 _TRIGRAMS = 1 << 15
@@ -29,9 +30,7 @@ class Clues:
 
     def count(self, texts: Sequence[str]) -> Ints:
         """(texts, kinds)"""
-        codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
-        lengths = np.fromiter(map(len, texts), np.int32, len(texts))
-        return _count(codes, lengths, self._by_character, self._by_trigram, self._kinds)
+        return _count(*code_points(texts), self._by_character, self._by_trigram, self._kinds)
 
 
 @kernel
