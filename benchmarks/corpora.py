@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 import tingfeng
-from tingfeng.trainer.evaluation import Evaluation
+from tingfeng.trainer.evaluation.figures import Evaluation
 
 INTENT_CORPORA = ("civic", "travel", "banking", "clinc", "headlines", "calls")
 OUT_OF_SCOPE = "oos"

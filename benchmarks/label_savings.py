@@ -14,7 +14,7 @@ import numpy as np
 
 import tingfeng
 from benchmarks.corpora import Corpora, Split, task_of
-from tingfeng.trainer.review import worth_labelling
+from tingfeng.trainer.evaluation.review import worth_labelling
 
 SIZES = {"banking": (400, 200), "takeaway": (100, 100)}
 """The first random rows, and the rows that a round adds."""

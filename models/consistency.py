@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from tingfeng.models.alphabet import LETTER, SIZE, Alphabet
 from tingfeng.models.arrays import Floats
-from tingfeng.models.calibration import IN_SCOPE, SIGNALS
-from tingfeng.models.cascade import Cascade
-from tingfeng.models.gate import Gate
-from tingfeng.models.hmm import NO_WORD, ROLES, Hmm
-from tingfeng.models.scorer import Scorer, Transform
-from tingfeng.models.vocabulary import LONGEST_TERM, Vocabulary
+from tingfeng.models.scanner.alphabet import LETTER, SIZE, Alphabet
+from tingfeng.models.scanner.vocabulary import LONGEST_TERM, Vocabulary
+from tingfeng.models.stages.calibration import IN_SCOPE, SIGNALS
+from tingfeng.models.stages.cascade import Cascade
+from tingfeng.models.stages.gate import Gate
+from tingfeng.models.stages.hmm import NO_WORD, ROLES, Hmm
+from tingfeng.models.stages.scorer import Scorer, Transform
 
 
 def check_shapes(

@@ -1,8 +1,13 @@
 """The decorator that compiles a function with Numba."""
 
+import hashlib
+import inspect
 import logging
+import re
+import sys
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -12,19 +17,31 @@ from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_IMPORT = re.compile(r"^from (tingfeng[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
 
 def kernel(function: Function) -> Function:
-    """Compile on first use, and keep the result on disk where there is a place to write.
-
-    Numba notices edits to a kernel's own file only: after changing a constant or a helper that other
-    files' kernels use, delete `__pycache__`.
-    """
+    """Compile on first use, and keep the result on disk where there is a place to write."""
+    # Numba notices edits to a kernel's own file only, but it files the result under this name.
+    function.__qualname__ += f"_{_digest(function.__module__)}"
     compiled = numba.njit(function, error_model="numpy", nogil=True)
     try:
         compiled.enable_caching()
     except RuntimeError:
         _say("No folder is writable, so each start compiles the kernels. Set NUMBA_CACHE_DIR to keep them.")
     return cast(Function, compiled)
+
+
+@cache
+def _digest(module: str) -> str:
+    """Of a module's source, and of every module that it can take a helper or a constant from."""
+    sources, waiting = dict[str, str](), [module]
+    while waiting:
+        if (name := waiting.pop()) in sys.modules and name not in sources:
+            sources[name] = Path(inspect.getfile(sys.modules[name])).read_text(encoding="utf-8")
+            for package, names in _IMPORT.findall(sources[name]):
+                waiting += [package, *(f"{package}.{part}" for part in re.findall(r"\w+", names))]
+    return hashlib.sha256("".join(sources.values()).encode()).hexdigest()[:12]
 
 
 def inline(function: Function) -> Function:

@@ -10,21 +10,21 @@ from typing import Literal
 
 from tingfeng.errors import TingfengError
 from tingfeng.models import evidence, model_file, starters
-from tingfeng.models.alphabet import Alphabet
 from tingfeng.models.arrays import Floats
 from tingfeng.models.batching import clean_texts, map_chunks
-from tingfeng.models.calibration import judge, signals
-from tingfeng.models.card import Card
-from tingfeng.models.cascade import Cascade
 from tingfeng.models.consistency import check_shapes
-from tingfeng.models.decisions import Decisions, record_gate, undecided
-from tingfeng.models.gate import Gate
-from tingfeng.models.phrases import strongest_phrases
+from tingfeng.models.evidence import strongest_phrases
+from tingfeng.models.model_file import Card
 from tingfeng.models.results import HMM, NEUTRAL, NONE, Evidence, Results
-from tingfeng.models.scan import Counts, Scan, scan
-from tingfeng.models.turns import customer_side
-from tingfeng.models.units import split_units
-from tingfeng.models.vocabulary import Vocabulary
+from tingfeng.models.scanner.alphabet import Alphabet
+from tingfeng.models.scanner.scan import Counts, Scan, scan
+from tingfeng.models.scanner.units import split_units
+from tingfeng.models.scanner.vocabulary import Vocabulary
+from tingfeng.models.stages.calibration import judge, signals
+from tingfeng.models.stages.cascade import Cascade
+from tingfeng.models.stages.gate import Gate
+from tingfeng.models.stages.stage import Decisions, record_gate, undecided
+from tingfeng.models.text.turns import customer_side
 
 Task = Literal["sentiment", "intent"]
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tingfeng.errors import TingfengError
-from tingfeng.models.alphabet import Alphabet
 from tingfeng.models.model import Model, Task
-from tingfeng.trainer.adaptation import check_base
-from tingfeng.trainer.folding import build_alphabet
-from tingfeng.trainer.labels import NEGATIVE, POSITIVE
+from tingfeng.models.scanner.alphabet import Alphabet
+from tingfeng.trainer.classifiers.adaptation import check_base
+from tingfeng.trainer.data.labels import NEGATIVE, POSITIVE
+from tingfeng.trainer.features.alphabet import build_alphabet
 from tingfeng.trainer.recipes import Recipe
 
 

@@ -4,8 +4,10 @@ selections, classifiers or blends, validation inside the training data chooses a
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tingfeng.errors import TingfengError
 from tingfeng.models.model import Task
-from tingfeng.models.scorer import Transform
+from tingfeng.models.stages.scorer import Transform
+from tingfeng.trainer import RECIPES
 from tingfeng.trainer.classifiers import Classifier, NaiveBayes, Svm
 from tingfeng.trainer.selection import Selection
 from tingfeng.trainer.weighting import (
@@ -54,3 +56,29 @@ def default(task: Task) -> Recipe:
         blends=(0.15, 0.0, 0.4, 1.0),
         passing_cost=0.007,
     )
+
+
+def find_recipe(recipe: str | Recipe, task: Task, thesaurus: Sequence[str] | None) -> Recipe:
+    """The recipe of this name. A `Recipe` of the caller's own stands for itself."""
+    # Here, because the papers are made of this file's `Recipe`.
+    from tingfeng.trainer.papers.cascade import CASCADE
+    from tingfeng.trainer.papers.cilin import cilin
+    from tingfeng.trainer.papers.hmm import HMM
+    from tingfeng.trainer.papers.tf_iwf import CHI_TF_IDF, CHI_TF_IWF, TF_IDF
+    from tingfeng.trainer.papers.weighted_nb import NB, NGD_TEXTRANK, TEXTRANK
+
+    if not isinstance(recipe, Recipe) and recipe not in RECIPES:
+        raise TingfengError(f"There is no recipe {recipe!r}. Choose from: {', '.join(RECIPES)}.")
+    if recipe == "cilin":
+        if thesaurus is None:
+            raise TingfengError(
+                "The recipe cilin needs a thesaurus, and Tingfeng ships none. "
+                "Give your copy of the Tongyici Cilin with --thesaurus FILE."
+            )
+        return cilin(thesaurus)
+    if thesaurus is not None:
+        raise TingfengError("Only the recipe cilin uses a thesaurus. Add --recipe cilin, or leave it out.")
+    if isinstance(recipe, Recipe):
+        return recipe
+    recipes = default(task), HMM, CASCADE, NGD_TEXTRANK, TEXTRANK, NB, CHI_TF_IWF, CHI_TF_IDF, TF_IDF
+    return next(known for known in recipes if known.name == recipe)

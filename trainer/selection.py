@@ -7,16 +7,18 @@ import numpy as np
 from scipy.special import entr
 
 from tingfeng.models.arrays import Floats, Rows
-from tingfeng.trainer.tally import Tally
+from tingfeng.trainer.features.class_counts import ClassCounts
 
-Selection = Callable[[Tally], Rows]
+Selection = Callable[[ClassCounts], Rows]
 """Gives each term its feature number, from 0 without gaps, or -1. Terms that share a number are merged."""
 
 
-def information_gain(tally: Tally) -> Floats:
+def information_gain(class_counts: ClassCounts) -> Floats:
     """H(class) − H(class | whether the message holds the feature), in nats."""
-    holding, lacking = tally.documents, tally.class_sizes - tally.documents
-    return (_entropy(tally.class_sizes) - _entropy(holding) - _entropy(lacking)) / len(tally.labels)
+    holding, lacking = class_counts.documents, class_counts.class_sizes - class_counts.documents
+    return (_entropy(class_counts.class_sizes) - _entropy(holding) - _entropy(lacking)) / len(
+        class_counts.labels
+    )
 
 
 def _entropy(counts: Floats) -> Floats:
@@ -25,23 +27,23 @@ def _entropy(counts: Floats) -> Floats:
     return weighted
 
 
-def signed_chi_square(tally: Tally) -> Floats:
+def signed_chi_square(class_counts: ClassCounts) -> Floats:
     """(features, classes): N(AD − BC)² / ((A+B)(C+D)(A+C)(B+D)) on messages, with the sign of AD − BC.
 
     A and B hold the feature, inside and outside the class; C and D do not.
     """
-    total = len(tally.labels)
-    a = tally.documents
-    b, c = a.sum(1, keepdims=True) - a, tally.class_sizes - a
+    total = len(class_counts.labels)
+    a = class_counts.documents
+    b, c = a.sum(1, keepdims=True) - a, class_counts.class_sizes - a
     d = total - a - b - c
     cross = a * d - b * c
     signed: Floats = total * cross * np.abs(cross) / np.maximum((a + b) * (c + d) * (a + c) * (b + d), 1)
     return signed
 
 
-def chi_square(tally: Tally) -> Floats:
+def chi_square(class_counts: ClassCounts) -> Floats:
     """Each feature's highest χ² over the classes."""
-    highest: Floats = np.abs(signed_chi_square(tally)).max(1)
+    highest: Floats = np.abs(signed_chi_square(class_counts)).max(1)
     return highest
 
 
@@ -49,11 +51,11 @@ def chi_square(tally: Tally) -> Floats:
 class Top:
     """Keep the `count` features that score highest."""
 
-    merit: Callable[[Tally], Floats]
+    merit: Callable[[ClassCounts], Floats]
     count: int
 
-    def __call__(self, tally: Tally) -> Rows:
-        merits = self.merit(tally)
+    def __call__(self, class_counts: ClassCounts) -> Rows:
+        merits = self.merit(class_counts)
         features = np.full(len(merits), -1)
         kept = np.sort(np.argsort(-merits, kind="stable")[: self.count])
         features[kept] = np.arange(len(kept))

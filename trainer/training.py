@@ -10,26 +10,25 @@ import numpy as np
 from tingfeng.models.arrays import Rows
 from tingfeng.models.model import Model, Task, load
 from tingfeng.models.results import NEUTRAL
-from tingfeng.models.turns import customer_side
-from tingfeng.models.vocabulary import merge
-from tingfeng.trainer.adaptation import AdaptingLearner
-from tingfeng.trainer.assessment import STRAY, UNKNOWN, GateScores, assess
-from tingfeng.trainer.cards import write_card
-from tingfeng.trainer.confidence import uncertain_threshold
-from tingfeng.trainer.cookbook import find_recipe
-from tingfeng.trainer.corpus import Corpus, build_corpus, parse_corpus
-from tingfeng.trainer.examples import Examples, prepare
-from tingfeng.trainer.folds import FOLDS, Progress, assign_folds, split
-from tingfeng.trainer.gate_training import train_gate
-from tingfeng.trainer.labels import LabelMap
-from tingfeng.trainer.learner import Learner, RecipeLearner
+from tingfeng.models.scanner.vocabulary import merge
+from tingfeng.models.text.turns import customer_side
+from tingfeng.trainer.card import write_card
+from tingfeng.trainer.classifiers.adaptation import AdaptingLearner
+from tingfeng.trainer.classifiers.assessment import OFF_TOPIC, UNKNOWN, GateScores, assess
+from tingfeng.trainer.classifiers.confidence import uncertain_threshold
+from tingfeng.trainer.classifiers.learner import Learner, RecipeLearner
+from tingfeng.trainer.classifiers.validation import ALWAYS_PASS_ON, cascade_threshold, hold_out
+from tingfeng.trainer.data.examples import Examples, prepare
+from tingfeng.trainer.data.folds import FOLDS, Progress, assign_folds, split
+from tingfeng.trainer.data.labels import LabelMap
+from tingfeng.trainer.data.off_topic import off_topic_texts
+from tingfeng.trainer.features.corpus import Corpus, build_corpus, parse_corpus
+from tingfeng.trainer.features.words import Segmenter
+from tingfeng.trainer.gate.fitting import train_gate
+from tingfeng.trainer.gate.transfer import TrainedGate, borrow_gate
 from tingfeng.trainer.papers.cascade import with_both_stages
-from tingfeng.trainer.placed_gate import TrainedGate, borrow_gate
 from tingfeng.trainer.plan import Plan
-from tingfeng.trainer.recipes import Recipe
-from tingfeng.trainer.strays import stray_texts
-from tingfeng.trainer.validation import ALWAYS_PASS_ON, cascade_threshold, hold_out
-from tingfeng.trainer.words import Segmenter
+from tingfeng.trainer.recipes import Recipe, find_recipe
 
 
 def train(
@@ -84,12 +83,12 @@ def _opened(model: Model | str | None) -> Model | None:
 def _carry_out(plan: Plan, examples: Examples, progress: Progress) -> Model:
     labels, classes = examples.labels, plan.classes(examples.labels)
     spoken = customer_side(examples.texts, calls=plan.task == "intent")
-    strays = stray_texts(spoken, plan.seed) if plan.task == "intent" else []
-    assigned = np.append(assign_folds(spoken, labels, plan.seed), np.arange(len(strays)) % FOLDS)
-    corpus = _scan(plan, spoken, strays, progress)
+    off_topic = off_topic_texts(spoken, plan.seed) if plan.task == "intent" else []
+    assigned = np.append(assign_folds(spoken, labels, plan.seed), np.arange(len(off_topic)) % FOLDS)
+    corpus = _scan(plan, spoken, off_topic, progress)
     gate = _gate(plan, corpus, labels, assigned, progress)
 
-    folds, targets = split(assigned), _numbered(labels, classes, len(strays))
+    folds, targets = split(assigned), _numbered(labels, classes, len(off_topic))
     learner: Learner = (
         AdaptingLearner(corpus, targets, len(classes), plan.base)
         if plan.base
@@ -102,15 +101,17 @@ def _carry_out(plan: Plan, examples: Examples, progress: Progress) -> Model:
     )
 
     answers = tuple(dict.fromkeys((*classes, NEUTRAL))) if gate else classes
-    gate_scores = gate and GateScores(gate.scores[order], gate.placed.gate.threshold, answers.index(NEUTRAL))
+    gate_scores = gate and GateScores(
+        gate.scores[order], gate.portable.gate.threshold, answers.index(NEUTRAL)
+    )
     choose_threshold = partial(uncertain_threshold, plan.task, len(classes), plan.target_precision)
     assessment = assess(
-        held_out, _numbered(labels, answers, len(strays))[order], passing, gate_scores, choose_threshold
+        held_out, _numbered(labels, answers, len(off_topic))[order], passing, gate_scores, choose_threshold
     )
 
     progress("Fitting on all rows", 0, 1)
     vocabulary, cascade = learner.fit(np.arange(len(spoken)))
-    vocabulary = merge(vocabulary, gate.placed.vocabulary) if gate else vocabulary
+    vocabulary = merge(vocabulary, gate.portable.vocabulary) if gate else vocabulary
     progress("Fitting on all rows", 1, 1)
     return Model(
         task=plan.task,
@@ -119,17 +120,17 @@ def _carry_out(plan: Plan, examples: Examples, progress: Progress) -> Model:
         card=write_card(plan, examples, learner.settings(), assessment, gate),
         alphabet=corpus.alphabet,
         vocabulary=vocabulary,
-        gate=gate and gate.placed.moved_to(vocabulary),
+        gate=gate and gate.portable.moved_to(vocabulary),
         cascade=replace(cascade, threshold=passing).widened_to(vocabulary.size),
         calibration=assessment.calibration,
     )
 
 
-def _scan(plan: Plan, texts: list[str], strays: list[str], progress: Progress) -> Corpus:
+def _scan(plan: Plan, texts: list[str], off_topic: list[str], progress: Progress) -> Corpus:
     progress("Scanning", 0, 1)
     recipe, segmenter = plan.recipe, Segmenter(plan.alphabet, plan.words)
     corpus = build_corpus(
-        texts + strays,
+        texts + off_topic,
         plan.alphabet,
         segmenter,
         longest=recipe.ngrams,
@@ -154,6 +155,6 @@ def _gate(
     return None
 
 
-def _numbered(labels: Sequence[str], names: Sequence[str], strays: int) -> Rows:
+def _numbered(labels: Sequence[str], names: Sequence[str], off_topic: int) -> Rows:
     number = {name: index for index, name in enumerate(names)}
-    return np.array([number.get(label, UNKNOWN) for label in labels] + [STRAY] * strays)
+    return np.array([number.get(label, UNKNOWN) for label in labels] + [OFF_TOPIC] * off_topic)

@@ -13,10 +13,10 @@ from tingfeng.worker.delivery.guarantees import Guarantor
 from tingfeng.worker.delivery.ledger import Ledger
 from tingfeng.worker.delivery.session import Session
 from tingfeng.worker.faults import PassingFault, TooLarge
-from tingfeng.worker.health import Health
-from tingfeng.worker.http import HttpServer
-from tingfeng.worker.metrics import Metrics
-from tingfeng.worker.monitor import Monitor
+from tingfeng.worker.monitoring.health import Health
+from tingfeng.worker.monitoring.http import HttpServer
+from tingfeng.worker.monitoring.metrics import Metrics
+from tingfeng.worker.monitoring.monitor import Monitor
 from tingfeng.worker.routes.route import Route
 
 log = logging.getLogger("tingfeng.worker")

@@ -14,7 +14,7 @@ SECTIONS = {
     "default-amazon": amazon.default_recipe,
     "precision": default.target_precision,
     "scope": scope.out_of_scope,
-    "strays": scope.confident_strays,
+    "off_topic": scope.confident_strays,
     "awkward": awkward.awkward_data,
     "adaptation": adaptation.new_domains,
     "starters": starters.against_targets,

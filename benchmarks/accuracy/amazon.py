@@ -9,9 +9,9 @@ from sklearn.model_selection import StratifiedKFold
 import tingfeng
 from benchmarks.corpora import Split
 from benchmarks.pages import points, table
-from tingfeng.models import pairs, parser
+from tingfeng.models.stages import pairs
+from tingfeng.trainer.classifiers.validation import ALWAYS_PASS_ON
 from tingfeng.trainer.papers.cascade import CASCADE
-from tingfeng.trainer.validation import ALWAYS_PASS_ON
 
 # Xia and Zong's NB, SVM, cascade, and cascade with pairs.
 PAPER = {
@@ -69,7 +69,7 @@ def _parsing_once():
 
     def links_of(texts, pipeline):
         new = [text for text in texts if text not in parsed]
-        parsed.update(zip(new, parser.links_of(new, pipeline), strict=True))
+        parsed.update(zip(new, links_of(new, pipeline), strict=True))
         return [parsed[text] for text in texts]
 
     return links_of

@@ -8,8 +8,8 @@ from sklearn.metrics import roc_auc_score
 import tingfeng
 from benchmarks.accuracy.starters import CHINESE_OPINIONS
 from benchmarks.pages import table
-from tingfeng.models.scan import scan
-from tingfeng.models.units import split_units
+from tingfeng.models.scanner.scan import scan
+from tingfeng.models.scanner.units import split_units
 
 LENGTHS = {"up to 10": (0, 10), "11 to 30": (11, 30), "31 to 100": (31, 100), "over 100": (101, np.inf)}
 

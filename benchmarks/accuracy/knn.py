@@ -3,14 +3,14 @@
 import numpy as np
 from sklearn.neighbors import KNeighborsClassifier
 
-from tingfeng.models.scan import scan
-from tingfeng.models.units import split_units
-from tingfeng.trainer.corpus import build_corpus
-from tingfeng.trainer.features import choose_features
-from tingfeng.trainer.folding import build_alphabet
-from tingfeng.trainer.tally import as_matrix
+from tingfeng.models.scanner.scan import scan
+from tingfeng.models.scanner.units import split_units
+from tingfeng.trainer.features.alphabet import build_alphabet
+from tingfeng.trainer.features.class_counts import as_matrix
+from tingfeng.trainer.features.corpus import build_corpus
+from tingfeng.trainer.features.feature_set import choose_features
+from tingfeng.trainer.features.words import Segmenter
 from tingfeng.trainer.weighting import idf
-from tingfeng.trainer.words import Segmenter
 
 NEIGHBOURS = 15
 
@@ -22,9 +22,9 @@ def knn_accuracies(training, test, selections):
     names, labels = np.unique(training.labels, return_inverse=True)
     for selection in selections:
         features = choose_features(corpus, rows, labels, len(names), selection)
-        weights = idf(features.tally)
+        weights = idf(features.class_counts)
         found = scan(split_units(test.texts, alphabet), features.vocabulary)
         unseen = as_matrix(features.cascade(None, None, 0.0).features(found), len(weights))
         knn = KNeighborsClassifier(NEIGHBOURS, weights="distance", metric="cosine")
-        knn.fit((features.tally.matrix * weights).tocsr(), training.labels)
+        knn.fit((features.class_counts.matrix * weights).tocsr(), training.labels)
         yield len(weights), knn.score((unseen * weights).tocsr(), test.labels)

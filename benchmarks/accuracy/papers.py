@@ -10,10 +10,10 @@ import tingfeng
 from benchmarks.accuracy.gate import gate_auc
 from benchmarks.accuracy.knn import knn_accuracies
 from benchmarks.pages import points, table
-from tingfeng.models.hmm import ROLES, Role
-from tingfeng.models.scorer import Transform
+from tingfeng.models.stages.hmm import ROLES, Role
+from tingfeng.models.stages.scorer import Transform
+from tingfeng.trainer import RECIPES
 from tingfeng.trainer.classifiers import NaiveBayes
-from tingfeng.trainer.cookbook import RECIPES
 from tingfeng.trainer.papers.cilin import Cilin
 from tingfeng.trainer.papers.tf_iwf import CHI_TF_IDF, CHI_TF_IWF, TF_IDF
 from tingfeng.trainer.papers.thesaurus import Thesaurus

@@ -11,7 +11,7 @@ from benchmarks.pages import table
 from benchmarks.speed import loads
 from benchmarks.speed.interfaces import COMMAND
 from tests.support.workers import resident_megabytes, until
-from tingfeng.trainer.cookbook import RECIPES
+from tingfeng.trainer import RECIPES
 
 
 def measure(*arguments):

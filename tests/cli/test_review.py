@@ -3,7 +3,7 @@ from pathlib import Path
 import openpyxl
 
 import tingfeng
-from tingfeng.trainer import review
+from tingfeng.trainer.evaluation import review
 
 
 def sheet_rows(path):

@@ -5,9 +5,9 @@ import pytest
 
 LOOP = """
 import time
-from tingfeng.worker import watchdog
+from tingfeng.worker.monitoring import watchdog
 from tingfeng.worker.config.settings import HealthConfig
-from tingfeng.worker.health import Health
+from tingfeng.worker.monitoring.health import Health
 
 def call_the_client(health):
     for _ in range(500):

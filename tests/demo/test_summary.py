@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from tingfeng.worker.config.settings import HealthConfig
-from tingfeng.worker.health import Health
-from tingfeng.worker.metrics import LATENCY_BUCKETS, Metrics
-from tingfeng.worker.page.summary import Pace, Reject, Summariser
+from tingfeng.worker.monitoring.health import Health
+from tingfeng.worker.monitoring.metrics import LATENCY_BUCKETS, Metrics
+from tingfeng.worker.monitoring.page.summary import Pace, Reject, Summariser
 
 
 @pytest.fixture

@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 from tingfeng.errors import TingfengError
-from tingfeng.trainer.comparison import Comparison
-from tingfeng.trainer.data_check import check_data, fingerprint
-from tingfeng.trainer.examples import prepare
-from tingfeng.trainer.labels import canonical_labels, labels_for_model
+from tingfeng.trainer.data.checks import check_data, fingerprint
+from tingfeng.trainer.data.examples import prepare
+from tingfeng.trainer.data.labels import canonical_labels, labels_for_model
+from tingfeng.trainer.evaluation.comparison import Comparison
 
 POSITIVE, NEGATIVE, NEUTRAL = "positive", "negative", "neutral"
 

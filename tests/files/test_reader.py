@@ -11,7 +11,7 @@ from tingfeng.files import source
 from tingfeng.files.columns import Layout
 from tingfeng.files.labelled import read_labelled
 from tingfeng.files.reader import open_table
-from tingfeng.models.turns import render_turns
+from tingfeng.models.text.turns import render_turns
 
 ROWS = [("送餐太慢了, 饭都凉了", "0"), ('他说"很好吃"', "1"), ("NA", "0"), ("包装不错，下次还来", "1")]
 CSV = 'text,label\n"送餐太慢了, 饭都凉了",0\n"他说""很好吃""",1\nNA,0\n包装不错，下次还来,1\n'

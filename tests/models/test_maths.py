@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from tingfeng.models.decisions import record_scores, undecided
-from tingfeng.models.hmm import ROLES, viterbi
 from tingfeng.models.results import NB
-from tingfeng.models.scan import Counts
-from tingfeng.models.scorer import Norm, Scorer, Transform
+from tingfeng.models.scanner.scan import Counts
+from tingfeng.models.stages.hmm import ROLES, viterbi
+from tingfeng.models.stages.scorer import Norm, Scorer, Transform
+from tingfeng.models.stages.stage import record_scores, undecided
 
 
 @pytest.mark.parametrize("seed", range(20))

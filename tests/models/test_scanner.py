@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from tingfeng.errors import TingfengError
-from tingfeng.models.scan import scan
-from tingfeng.models.units import split_sentences, split_units
-from tingfeng.models.vocabulary import vocabulary_of
-from tingfeng.models.watch import WatchList
-from tingfeng.trainer.folding import build_alphabet
+from tingfeng.models.scanner.scan import scan
+from tingfeng.models.scanner.units import split_sentences, split_units
+from tingfeng.models.scanner.vocabulary import vocabulary_of
+from tingfeng.models.scanner.watch import WatchList
+from tingfeng.trainer.features.alphabet import build_alphabet
 
 ALPHABET = build_alphabet()
 HAN = "\u4e00-\u9fff"

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from tests.support.tiny_corpora import CHINESE, THESAURUS, tally_of
+from tests.support.tiny_corpora import CHINESE, THESAURUS, class_counts_of
 from tingfeng import train
 from tingfeng.errors import TingfengError
 from tingfeng.trainer.papers.cilin import Cilin, merge_synonyms
@@ -67,37 +67,37 @@ def test_the_closest_word_is_the_best_of_all_pairs(seed):
     assert thesaurus.closest(chosen) == pytest.approx(expected)
 
 
-def merged_words(tally, thesaurus):
-    features = merge_synonyms(tally, thesaurus).tolist()
+def merged_words(class_counts, thesaurus):
+    features = merge_synonyms(class_counts, thesaurus).tolist()
     groups = [
-        {word for word, own in zip(tally.words, features, strict=True) if own == feature}
+        {word for word, own in zip(class_counts.words, features, strict=True) if own == feature}
         for feature in set(features)
     ]
     return [group for group in groups if len(group) > 1]
 
 
 def test_only_synonyms_merge_and_never_from_line_to_line():
-    tally = tally_of(["人民 国民 群众 富人 穷人"], ["东西 物品 货物"])
-    assert sorted(map(sorted, merged_words(tally, TREE))) == [["东西", "物品"], ["人民", "国民"]]
+    class_counts = class_counts_of(["人民 国民 群众 富人 穷人"], ["东西 物品 货物"])
+    assert sorted(map(sorted, merged_words(class_counts, TREE))) == [["东西", "物品"], ["人民", "国民"]]
 
 
 def test_words_that_the_labels_set_against_each_other_stay_apart():
-    tally = tally_of(["自豪"] * 9 + ["自得"], ["自大"] * 8 + [""] * 4)
-    assert merged_words(tally, Thesaurus(["Ee34D01= 自豪 自得 自大"])) == [{"自豪", "自得"}]
+    class_counts = class_counts_of(["自豪"] * 9 + ["自得"], ["自大"] * 8 + [""] * 4)
+    assert merged_words(class_counts, Thesaurus(["Ee34D01= 自豪 自得 自大"])) == [{"自豪", "自得"}]
 
 
 def test_a_word_never_merges_with_its_negation():
-    assert merged_words(tally_of(["礼貌"], ["不礼貌"]), Thesaurus(["Ee01A01= 礼貌 不礼貌"])) == []
+    assert merged_words(class_counts_of(["礼貌"], ["不礼貌"]), Thesaurus(["Ee01A01= 礼貌 不礼貌"])) == []
 
 
 def test_relatedness_raises_a_word_past_one_that_is_as_informative():
-    tally = tally_of(["abc 人民", "abc 人民"], ["群众", "xyz"])
-    gains = dict(zip(tally.words, information_gain(tally), strict=True))
-    raised = dict(zip(tally.words, Cilin(TREE, 2).raised_weights(tally), strict=True))
+    class_counts = class_counts_of(["abc 人民", "abc 人民"], ["群众", "xyz"])
+    gains = dict(zip(class_counts.words, information_gain(class_counts), strict=True))
+    raised = dict(zip(class_counts.words, Cilin(TREE, 2).raised_weights(class_counts), strict=True))
     assert raised == pytest.approx(gains | {word: gains[word] * 1.958 for word in ("人民", "群众")}, abs=1e-3)
-    assert [word for word, kept in zip(tally.words, Cilin(TREE, 3)(tally), strict=True) if kept < 0] == [
-        "xyz"
-    ]
+    assert [
+        word for word, kept in zip(class_counts.words, Cilin(TREE, 3)(class_counts), strict=True) if kept < 0
+    ] == ["xyz"]
 
 
 def test_synonyms_get_one_answer_also_from_a_traditional_thesaurus():

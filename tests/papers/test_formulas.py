@@ -5,10 +5,10 @@ from math import log, sqrt
 import numpy as np
 import pytest
 
-from tests.support.tiny_corpora import tally_of
-from tingfeng.models.cascade import Cascade
-from tingfeng.models.decisions import distances, undecided
-from tingfeng.models.scorer import Transform
+from tests.support.tiny_corpora import class_counts_of
+from tingfeng.models.stages.cascade import Cascade
+from tingfeng.models.stages.scorer import Transform
+from tingfeng.models.stages.stage import distances, undecided
 from tingfeng.trainer.classifiers import NaiveBayes, Svm, feature_matrix
 from tingfeng.trainer.papers.tf_iwf import CHI_TF_IWF, TF_IDF, iwf
 from tingfeng.trainer.papers.weighted_nb import WeightedNaiveBayes, class_weights
@@ -17,7 +17,7 @@ from tingfeng.trainer.weighting import hellinger
 
 # Messages that hold each word, by class: bad 0 and 2, good 2 and 1, room 1 and 1.
 # Occurrences: bad 0 and 2, good 3 and 1, room 1 and 1.
-TALLY = tally_of(["good good room", "good"], ["bad room", "bad good"])
+TALLY = class_counts_of(["good good room", "good"], ["bad room", "bad good"])
 BAD, GOOD, ROOM = range(3)
 EVERY_ROW = np.arange(4)
 
@@ -73,5 +73,5 @@ def test_tf_is_the_count_over_the_length(recipe, good, room):
 
 
 def test_iwf_counts_occurrences_where_idf_counts_messages():
-    once, thrice = iwf(tally_of(["once thrice thrice thrice"], [""]))
+    once, thrice = iwf(class_counts_of(["once thrice thrice thrice"], [""]))
     assert (once, thrice) == pytest.approx((log(4), log(4 / 3)))

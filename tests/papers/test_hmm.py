@@ -5,13 +5,12 @@ import pytest
 
 from tests.support.tiny_corpora import CHINESE
 from tingfeng import train
-from tingfeng.models.hmm import ROLES, Hmm, Role
-from tingfeng.models.scan import scan
-from tingfeng.models.units import split_units
-from tingfeng.models.vocabulary import vocabulary_of
-from tingfeng.trainer import hmm_fitting
-from tingfeng.trainer.folding import build_alphabet
-from tingfeng.trainer.hmm_fitting import role_weights
+from tingfeng.models.scanner.scan import scan
+from tingfeng.models.scanner.units import split_units
+from tingfeng.models.scanner.vocabulary import vocabulary_of
+from tingfeng.models.stages.hmm import ROLES, Hmm, Role
+from tingfeng.trainer.features.alphabet import build_alphabet
+from tingfeng.trainer.gate.hmm import role_weights
 
 
 def test_a_roles_weight_is_the_mean_leaning_of_its_words():
@@ -74,7 +73,7 @@ def test_the_threshold_fits_the_final_gate_though_the_folds_role_weights_differ(
     def growing_with_the_rows(occurrences, takes_role):
         return np.full(ROLES, -occurrences.sum() / 100)
 
-    monkeypatch.setattr(hmm_fitting, "role_weights", growing_with_the_rows)
+    monkeypatch.setattr("tingfeng.trainer.gate.hmm.role_weights", growing_with_the_rows)
     rows = CHINESE["sentiment"]
     model = train(*zip(*rows, strict=True), task="sentiment", recipe="hmm")
     assert "hmm" not in model.classify([text for text, label in rows if label != "neutral"]).stages

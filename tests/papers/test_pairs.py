@@ -10,10 +10,10 @@ import tingfeng
 from tests.support.routes import RunningRoute
 from tests.support.tiny_corpora import CHINESE, ENGLISH, THESAURUS
 from tingfeng.errors import TingfengError
-from tingfeng.models import pairs
-from tingfeng.models.parser import PIPELINES, links_of, load_pipeline
-from tingfeng.trainer.cookbook import RECIPES
-from tingfeng.trainer.folding import build_alphabet
+from tingfeng.models.stages import pairs
+from tingfeng.models.stages.pairs import PIPELINES, links_of, load_pipeline
+from tingfeng.trainer import RECIPES
+from tingfeng.trainer.features.alphabet import build_alphabet
 
 pytestmark = pytest.mark.xdist_group("spacy")
 TEXTS = [

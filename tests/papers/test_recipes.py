@@ -9,7 +9,7 @@ import tingfeng
 from tests.support.routes import RunningRoute
 from tests.support.tiny_corpora import CHINESE, THESAURUS
 from tingfeng.errors import TingfengError
-from tingfeng.trainer.cookbook import RECIPES
+from tingfeng.trainer import RECIPES
 
 
 def trained(recipe, task, rows, **options):

@@ -5,11 +5,11 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from tests.support.routes import BLAME, PRAISE
-from tingfeng.trainer.evaluation import Evaluation
-from tingfeng.trainer.report.passing import passing_curve
-from tingfeng.trainer.report.plot import Axis
-from tingfeng.trainer.report.roc import FALSE_ALARMS, label_rocs, roc
-from tingfeng.trainer.report.stages import ask_every_stage
+from tingfeng.trainer.evaluation.figures import Evaluation
+from tingfeng.trainer.evaluation.report.passing import passing_curve
+from tingfeng.trainer.evaluation.report.plot import Axis
+from tingfeng.trainer.evaluation.report.roc import FALSE_ALARMS, label_rocs, roc
+from tingfeng.trainer.evaluation.report.stages import ask_every_stage
 
 MIXED = {
     PRAISE: "positive",

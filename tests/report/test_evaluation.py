@@ -4,7 +4,7 @@ from scipy.stats import binomtest
 from sklearn.metrics import accuracy_score, precision_recall_fscore_support
 
 from tests.support.routes import BLAME, PRAISE
-from tingfeng.trainer.evaluation import Evaluation, wilson_interval
+from tingfeng.trainer.evaluation.figures import Evaluation, wilson_interval
 
 FACT = "会议定于周一在三楼举行。"
 

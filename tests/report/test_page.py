@@ -9,10 +9,10 @@ import pytest
 import tingfeng
 from tests.support.browser import chromium, visit
 from tingfeng.models.results import Phrase
-from tingfeng.trainer.evaluation import Evaluation
-from tingfeng.trainer.report.confusion import MOST_LABELS
-from tingfeng.trainer.report.mistakes import excerpt
-from tingfeng.trainer.report.page import Origin, render
+from tingfeng.trainer.evaluation.figures import Evaluation
+from tingfeng.trainer.evaluation.report.confusion import MOST_LABELS
+from tingfeng.trainer.evaluation.report.mistakes import excerpt
+from tingfeng.trainer.evaluation.report.page import Origin, render
 
 pytestmark = pytest.mark.xdist_group("report")
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.routes import BLAME, PRAISE, Published, RunningRoute, batch_of, rule
 from tingfeng.errors import TingfengError
-from tingfeng.worker.routes import fired
+from tingfeng.worker.routes.calls import fired
 
 COMPLAINT = rule(words=["投诉"])
 SCRIPT = "如需投诉请按一"

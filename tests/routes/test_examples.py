@@ -2,7 +2,7 @@ from pathlib import Path
 
 from tests.support.routes import Published, batch_of
 from tingfeng.worker.config.loading import load_config
-from tingfeng.worker.metrics import Metrics
+from tingfeng.worker.monitoring.metrics import Metrics
 from tingfeng.worker.routes.route import Route
 
 DEPLOY = Path(__file__).parents[2] / "deploy"

@@ -8,8 +8,8 @@ import pytest
 from prometheus_client import CollectorRegistry, Histogram
 
 from tests.support.routes import BLAME, PRAISE, RunningRoute, batch_of
-from tingfeng.worker.array_histogram import ArrayHistogram
-from tingfeng.worker.metrics import Metrics
+from tingfeng.worker.monitoring.array_histogram import ArrayHistogram
+from tingfeng.worker.monitoring.metrics import Metrics
 
 
 def test_counts_agree_with_what_was_published():

@@ -1,6 +1,6 @@
 import pytest
 
-from tingfeng.worker.routes.negation import is_negated
+from tingfeng.worker.routes.alerts.negation import is_negated
 
 
 def negated(marked):

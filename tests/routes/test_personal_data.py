@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tingfeng.worker.routes.personal_data import mask_all
+from tingfeng.worker.routes.privacy.personal_data import mask_all
 
 
 @pytest.mark.parametrize(

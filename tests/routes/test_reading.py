@@ -4,8 +4,8 @@ import random
 import pytest
 
 from tests.support.routes import as_value, batch_of, route_config
-from tingfeng.worker.routes.bad_records import MAX_JSON_DEPTH, MAX_RECORD_BYTES
-from tingfeng.worker.routes.reading import Reader
+from tingfeng.worker.routes.decode.bad_records import MAX_JSON_DEPTH, MAX_RECORD_BYTES
+from tingfeng.worker.routes.decode.reader import Reader
 
 
 def read(*records, **settings):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.support.routes import BLAME, RunningRoute, rule
-from tingfeng.worker.routes.dead_letters import DeadLetter
+from tingfeng.worker.routes.publish.dead_letters import DeadLetter
 
 PHONE, OTHER_PHONE = "13812345678", "13987654321"
 SECRET = "0123456789abcdef"

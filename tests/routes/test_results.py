@@ -3,8 +3,8 @@ import json
 import pytest
 
 from tests.support.routes import BLAME, PRAISE, RunningRoute, as_value
-from tingfeng.worker.routes.dead_letters import DeadLetter, original_headers
-from tingfeng.worker.routes.results import origin
+from tingfeng.worker.routes.publish.dead_letters import DeadLetter, original_headers
+from tingfeng.worker.routes.publish.results import origin
 
 TRACE = [("trace", b"t1"), ("flag", None)]
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tingfeng.models.turns import customer_side, render_turns
+from tingfeng.models.text.turns import customer_side, render_turns
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import time
 import msgspec
 
 from tingfeng.worker.config.routes import RouteConfig
-from tingfeng.worker.metrics import Metrics
+from tingfeng.worker.monitoring.metrics import Metrics
 from tingfeng.worker.records import Batch
 from tingfeng.worker.routes.route import Route
 

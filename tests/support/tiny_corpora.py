@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 from scipy.sparse import csr_array
 
-from tingfeng.trainer.tally import Tally
+from tingfeng.trainer.features.class_counts import ClassCounts
 
 THESAURUS = ["Ed03A01= 很棒 出色 优秀", "Ed03B01= 糟糕 差劲", "Ed03B02# 高级 低级", "Hj01A01= 取消 注销"]
 
@@ -38,10 +38,10 @@ ENGLISH = _rows(
 )
 
 
-def tally_of(*classes):
+def class_counts_of(*classes):
     """Each class is a list of messages, and a message is words with spaces between. Words are sorted."""
     messages = [message.split() for messages in classes for message in messages]
     words = sorted({word for message in messages for word in message})
     counts = np.array([[message.count(word) for word in words] for message in messages], np.float32)
     labels = np.repeat(np.arange(len(classes)), list(map(len, classes)))
-    return Tally(csr_array(counts), counts.sum(1).astype(np.int32), labels, len(classes), words)
+    return ClassCounts(csr_array(counts), counts.sum(1).astype(np.int32), labels, len(classes), words)

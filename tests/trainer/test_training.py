@@ -5,10 +5,10 @@ import pytest
 
 import tingfeng
 from tests.support.tiny_corpora import CHINESE, ENGLISH
-from tingfeng.models.units import split_units
-from tingfeng.models.vocabulary import term_keys
-from tingfeng.trainer.folds import assign_folds
-from tingfeng.trainer.scores import calibration_error, macro_f1
+from tingfeng.models.scanner.units import split_units
+from tingfeng.models.scanner.vocabulary import term_keys
+from tingfeng.trainer.data.folds import assign_folds
+from tingfeng.trainer.evaluation.scores import calibration_error, macro_f1
 
 OPINIONS = [row for row in CHINESE["sentiment"] if row[1] != "neutral"]
 FACT = "会议于周五在五楼举行。"

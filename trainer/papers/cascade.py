@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tingfeng.models.scorer import Norm, Transform
+from tingfeng.models.stages.scorer import Norm, Transform
 from tingfeng.trainer.classifiers import NaiveBayes, Svm
 from tingfeng.trainer.recipes import Recipe
 from tingfeng.trainer.selection import Top, information_gain

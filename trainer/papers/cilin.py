@@ -6,29 +6,29 @@ from dataclasses import dataclass
 import numpy as np
 
 from tingfeng.models.arrays import Floats, Rows
-from tingfeng.models.scorer import Norm, Transform
+from tingfeng.models.stages.scorer import Norm, Transform
 from tingfeng.trainer.classifiers import Svm
-from tingfeng.trainer.closed_classes import NEGATORS
-from tingfeng.trainer.features import selected
+from tingfeng.trainer.features.class_counts import ClassCounts
+from tingfeng.trainer.features.feature_set import selected
+from tingfeng.trainer.gate.roles import NEGATORS
 from tingfeng.trainer.papers.thesaurus import Sense, Thesaurus
 from tingfeng.trainer.recipes import Recipe
 from tingfeng.trainer.selection import Top, information_gain, signed_chi_square
-from tingfeng.trainer.tally import Tally
 from tingfeng.trainer.weighting import idf
 
 _SIGNIFICANT_CHI_SQUARE = 3.84
 """Chance gives a χ² this high once in twenty words."""
 
 
-def merge_synonyms(tally: Tally, thesaurus: Thesaurus) -> Rows:
+def merge_synonyms(class_counts: ClassCounts, thesaurus: Thesaurus) -> Rows:
     """A feature for each `=` line, which a word joins by its main sense alone, so that merging cannot
     chain from line to line. Words that the labels show to pull different ways are never merged."""
-    chi_squares = signed_chi_square(tally)
+    chi_squares = signed_chi_square(class_counts)
     leanings, strengths = chi_squares.argmax(1), chi_squares.max(1)
     leaning_of_line: dict[Sense, int] = {}
-    groups: list[Hashable] = list(range(len(tally.words)))
+    groups: list[Hashable] = list(range(len(class_counts.words)))
     for term in np.argsort(-strengths, kind="stable").tolist():
-        if line := _synonym_line(tally.words[term], thesaurus):
+        if line := _synonym_line(class_counts.words[term], thesaurus):
             leaning = leaning_of_line.setdefault(line, leanings[term])
             if leanings[term] == leaning or strengths[term] < _SIGNIFICANT_CHI_SQUARE:
                 groups[term] = line
@@ -51,15 +51,17 @@ class Cilin:
     thesaurus: Thesaurus
     count: int
 
-    def __call__(self, tally: Tally) -> Rows:
-        merged = merge_synonyms(tally, self.thesaurus)
-        return Top(self.raised_weights, self.count)(selected(tally, merged))[merged]
+    def __call__(self, class_counts: ClassCounts) -> Rows:
+        merged = merge_synonyms(class_counts, self.thesaurus)
+        return Top(self.raised_weights, self.count)(selected(class_counts, merged))[merged]
 
-    def raised_weights(self, tally: Tally) -> Floats:
+    def raised_weights(self, class_counts: ClassCounts) -> Floats:
         """Information gain · (1 + relatedness to the closest other word), among the best 2 · `count`."""
-        weights = information_gain(tally)
+        weights = information_gain(class_counts)
         shortlist = np.argsort(-weights, kind="stable")[: 2 * self.count]
-        weights[shortlist] *= 1 + np.array(self.thesaurus.closest([tally.words[word] for word in shortlist]))
+        weights[shortlist] *= 1 + np.array(
+            self.thesaurus.closest([class_counts.words[word] for word in shortlist])
+        )
         return weights
 
     def __str__(self) -> str:

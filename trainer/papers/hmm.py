@@ -1,6 +1,6 @@
 """The subjectivity gate as Liu, Xun, Fei and Zhu (2016) have it: the HMM alone, with no score of terms.
 
-Their paper stops at subjectivity, so the cascade labels what passes. trainer/hmm_fitting.py fits the HMM.
+Their paper stops at subjectivity, so the cascade labels what passes. trainer/gate/hmm.py fits the HMM.
 """
 
 from dataclasses import replace

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array, triu
 
 from tingfeng.models.arrays import Floats
-from tingfeng.trainer.tally import Tally
+from tingfeng.trainer.features.class_counts import ClassCounts
 
 LINKED_WORDS = 40
 """How many of a message's words are linked, so that a long text costs its length and not its square."""
@@ -12,17 +12,17 @@ _DAMPING = 0.85
 _ROUNDS = 50
 
 
-def textrank(tally: Tally) -> Floats:
+def textrank(class_counts: ClassCounts) -> Floats:
     """Each word's rank when all edges weigh the same."""
-    edges = _shared_messages(_linked_words(tally))
+    edges = _shared_messages(_linked_words(class_counts))
     return _ranks(edges, np.ones(edges.nnz))
 
 
-def ngd_textrank(tally: Tally) -> Floats:
+def ngd_textrank(class_counts: ClassCounts) -> Floats:
     """Each word's rank when an edge weighs 1 / (1 + NGD)."""
-    linked = _linked_words(tally)
+    linked = _linked_words(class_counts)
     edges, holding = _shared_messages(linked), linked.sum(0)
-    distances = google_distance(holding[edges.row], holding[edges.col], edges.data, len(tally.labels))
+    distances = google_distance(holding[edges.row], holding[edges.col], edges.data, len(class_counts.labels))
     return _ranks(edges, 1 / (1 + distances))
 
 
@@ -33,11 +33,11 @@ def google_distance(first: Floats, second: Floats, both: Floats, messages: int) 
     return distances
 
 
-def _linked_words(tally: Tally) -> csr_array:
+def _linked_words(class_counts: ClassCounts) -> csr_array:
     """(messages, words): ones for the words that each message repeats most, then the commonest."""
-    entries = tally.matrix.tocoo()
-    order = np.lexsort((-tally.documents.sum(1)[entries.col], -entries.data, entries.row))
-    places = np.arange(entries.nnz) - tally.matrix.indptr[entries.row]
+    entries = class_counts.matrix.tocoo()
+    order = np.lexsort((-class_counts.documents.sum(1)[entries.col], -entries.data, entries.row))
+    places = np.arange(entries.nnz) - class_counts.matrix.indptr[entries.row]
     kept = order[places < LINKED_WORDS]
     return csr_array((np.ones(len(kept)), (entries.row[kept], entries.col[kept])), entries.shape)
 

@@ -5,17 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from tingfeng.models.arrays import Floats
-from tingfeng.models.scorer import Norm, Transform
+from tingfeng.models.stages.scorer import Norm, Transform
 from tingfeng.trainer.classifiers import Svm
+from tingfeng.trainer.features.class_counts import ClassCounts
 from tingfeng.trainer.recipes import Recipe
 from tingfeng.trainer.selection import Top, chi_square
-from tingfeng.trainer.tally import Tally
 from tingfeng.trainer.weighting import Weighting, idf
 
 
-def iwf(tally: Tally) -> Floats:
+def iwf(class_counts: ClassCounts) -> Floats:
     """log(occurrences of all features / occurrences of this one)."""
-    occurrences = np.maximum(tally.occurrences.sum(1), 1)
+    occurrences = np.maximum(class_counts.occurrences.sum(1), 1)
     weights: Floats = np.log(occurrences.sum() / occurrences)
     return weights
 

@@ -8,7 +8,7 @@ from math import cos, radians
 from typing import NamedTuple
 
 from tingfeng.errors import TingfengError
-from tingfeng.trainer.folding import build_alphabet
+from tingfeng.trainer.features.alphabet import build_alphabet
 
 _LINE = re.compile(r"([A-Z][a-z][0-9]{2}[A-Z][0-9]{2})([=#@])\s*(\S.*)")
 _EXAMPLE = "Aa01A02= 人类 生人 全人类"
@@ -28,17 +28,17 @@ class Sense(NamedTuple):
 
 class Thesaurus:
     def __init__(self, lines: Iterable[str]) -> None:
-        placed: dict[str, list[tuple[int, Sense]]] = defaultdict(list)
+        portable: dict[str, list[tuple[int, Sense]]] = defaultdict(list)
         branches: dict[str, set[str]] = defaultdict(set)
         for sense, words in _read(lines):
             for place, word in enumerate(words):
-                placed[word].append((place, sense))
+                portable[word].append((place, sense))
             for start, end in _LEVELS:
                 branches[sense.code[:start]].add(sense.code[:end])
-        if not placed:
+        if not portable:
             raise TingfengError(f"The thesaurus is empty. It should have lines such as: {_EXAMPLE}")
         # A line begins with its most typical words, so a word's main sense is where it stands earliest.
-        self._senses = {word: [sense for _, sense in sorted(senses)] for word, senses in placed.items()}
+        self._senses = {word: [sense for _, sense in sorted(senses)] for word, senses in portable.items()}
         self._branches = {node: sorted(below) for node, below in branches.items()}
 
     def senses(self, word: str) -> Sequence[Sense]:

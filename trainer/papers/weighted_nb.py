@@ -5,25 +5,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from tingfeng.models.arrays import Floats
-from tingfeng.models.scorer import Scorer, Transform
+from tingfeng.models.stages.scorer import Scorer, Transform
 from tingfeng.trainer.classifiers import NaiveBayes, nb_scorer
+from tingfeng.trainer.features.class_counts import ClassCounts
 from tingfeng.trainer.papers.textrank import ngd_textrank, textrank
 from tingfeng.trainer.recipes import Recipe
 from tingfeng.trainer.selection import Top
-from tingfeng.trainer.tally import Tally
 from tingfeng.trainer.weighting import hellinger
 
 _LEAST_HELLINGER = 1e-3
 """H is 0 for a word that is spread like the classes, and its logarithm must stay finite."""
 
 
-def class_weights(tally: Tally, alpha: float) -> Floats:
+def class_weights(class_counts: ClassCounts, alpha: float) -> Floats:
     """(features, classes): H · TCF · TDS, with `alpha` added to each count."""
-    occurrences, messages = tally.occurrences + alpha, np.maximum(tally.class_sizes, 1)
+    occurrences, messages = class_counts.occurrences + alpha, np.maximum(class_counts.class_sizes, 1)
     tcf = occurrences / occurrences.sum(0)
-    distinct_words = (tally.documents + alpha).sum(0) / messages
-    tds = (tally.documents + alpha) / messages / distinct_words
-    weights: Floats = np.maximum(hellinger(tally), _LEAST_HELLINGER)[:, None] * tcf * tds
+    distinct_words = (class_counts.documents + alpha).sum(0) / messages
+    tds = (class_counts.documents + alpha) / messages / distinct_words
+    weights: Floats = np.maximum(hellinger(class_counts), _LEAST_HELLINGER)[:, None] * tcf * tds
     return weights
 
 
@@ -38,9 +38,11 @@ class WeightedNaiveBayes:
     alpha: float
     transform: Transform
 
-    def fit(self, tally: Tally) -> Scorer:
-        log_likelihoods = NaiveBayes(self.alpha, self.transform).log_likelihoods(tally)
-        return nb_scorer(tally, self.transform, np.log(class_weights(tally, self.alpha)) + log_likelihoods)
+    def fit(self, class_counts: ClassCounts) -> Scorer:
+        log_likelihoods = NaiveBayes(self.alpha, self.transform).log_likelihoods(class_counts)
+        return nb_scorer(
+            class_counts, self.transform, np.log(class_weights(class_counts, self.alpha)) + log_likelihoods
+        )
 
     def __str__(self) -> str:
         return f"{self.transform.name.lower()} counts, α = {self.alpha:g}, H·TCF·TDS weights"

@@ -1,7 +1,7 @@
 """`starter:banking`: 77 intents of bank customers, in English."""
 
 from tingfeng.models.model import Model
-from tingfeng.trainer.folds import Progress
+from tingfeng.trainer.data.folds import Progress
 from tingfeng.trainer.starters.sources import Corpora, Example, credits
 from tingfeng.trainer.training import train
 

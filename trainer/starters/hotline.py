@@ -4,7 +4,7 @@ from dataclasses import replace
 from random import Random
 
 from tingfeng.models.model import Model
-from tingfeng.trainer.folds import Progress
+from tingfeng.trainer.data.folds import Progress
 from tingfeng.trainer.starters.sources import MODEL_WRITTEN, TEXTS, Corpora, Example, written
 from tingfeng.trainer.training import train
 

@@ -7,9 +7,9 @@ from random import Random
 from tingfeng.models.model import Model
 from tingfeng.models.results import NEUTRAL
 from tingfeng.trainer.classifiers import NaiveBayes, Svm
-from tingfeng.trainer.data_check import fingerprint
-from tingfeng.trainer.folds import Progress
-from tingfeng.trainer.labels import NEGATIVE, POSITIVE
+from tingfeng.trainer.data.checks import fingerprint
+from tingfeng.trainer.data.folds import Progress
+from tingfeng.trainer.data.labels import NEGATIVE, POSITIVE
 from tingfeng.trainer.recipes import default
 from tingfeng.trainer.starters.sources import MODEL_WRITTEN, Corpora, Example, credits, written
 from tingfeng.trainer.training import train

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tingfeng.errors import TingfengError
-from tingfeng.trainer.data_check import fingerprint
+from tingfeng.trainer.data.checks import fingerprint
 
 _UNSTATED = "no licence stated"
 CREDITS = {

@@ -15,9 +15,9 @@ from tingfeng.worker.delivery.breaker import Breaker
 from tingfeng.worker.delivery.guarantees import Guarantor, Parcel
 from tingfeng.worker.delivery.ledger import Ledger
 from tingfeng.worker.faults import PassingFault
-from tingfeng.worker.health import Health
 from tingfeng.worker.memory import release_freed_memory
-from tingfeng.worker.metrics import Metrics
+from tingfeng.worker.monitoring.health import Health
+from tingfeng.worker.monitoring.metrics import Metrics
 from tingfeng.worker.records import Batch
 from tingfeng.worker.routes.route import Route
 

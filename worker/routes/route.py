@@ -7,18 +7,18 @@ from time import perf_counter
 from tingfeng.errors import TingfengError
 from tingfeng.models.model import Model
 from tingfeng.worker.config.routes import RouteConfig
-from tingfeng.worker.metrics import Metrics
+from tingfeng.worker.monitoring.metrics import Metrics
 from tingfeng.worker.records import Batch, Outgoing, Processed, Record
-from tingfeng.worker.routes.alerts import Alerter, matching_rows
-from tingfeng.worker.routes.dead_letters import dead_letters
-from tingfeng.worker.routes.hearing import Hearing
-from tingfeng.worker.routes.mentions import find_mentions
-from tingfeng.worker.routes.reading import Reader
-from tingfeng.worker.routes.redaction import Redactor, mask_evidence
-from tingfeng.worker.routes.results import result_records
+from tingfeng.worker.routes.alerts.mentions import find_mentions
+from tingfeng.worker.routes.alerts.rules import Alerter, matching_rows
+from tingfeng.worker.routes.alerts.watching import WordSets
+from tingfeng.worker.routes.calls.judged_text import JudgedText
+from tingfeng.worker.routes.decode.reader import Reader
+from tingfeng.worker.routes.privacy.redaction import Redactor, mask_evidence
+from tingfeng.worker.routes.publish.dead_letters import dead_letters
+from tingfeng.worker.routes.publish.results import result_records
+from tingfeng.worker.routes.route_metrics import RouteMetrics
 from tingfeng.worker.routes.serving_model import file_version, load_for
-from tingfeng.worker.routes.tally import Tally
-from tingfeng.worker.routes.watching import WordSets
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ class Route:
         self._reader = Reader(config)
         self._redactor = Redactor(config) if config.redact else None
         self._alerter = Alerter(config)
-        self._tally = Tally(config, metrics)
+        self._route_metrics = RouteMetrics(config, metrics)
         self._file_version = file_version(config.model)
         self._serve(load_for(config))
         # An empty batch compiles or loads the route's own kernels, so that the first real one is not held up.
@@ -39,12 +39,12 @@ class Route:
 
     def process(self, batch: Batch) -> Processed:
         """Publishes nothing itself. Each record ends up in the output or in the dead letters."""
-        config, tally = self.config, self._tally
+        config, route_metrics = self.config, self._route_metrics
         started = perf_counter()
         read = self._reader.read(batch)
         decode_seconds = perf_counter() - started
 
-        texts = self._hearing.heard(read)
+        texts = self._judged_text.heard(read)
         results = self.model.classify(texts, explain=config.explain, threshold=config.threshold)
         sightings = self._word_sets.find(texts)
         rules = zip(config.alerts, sightings, strict=False)
@@ -63,13 +63,13 @@ class Route:
                 dead_letters(batch, read.bad, config.name, config.dead_letter_topic, self._redactor)
             )
 
-        tally.records.inc(len(batch.values))
-        tally.time_stages({"decode": decode_seconds, **results.seconds})
+        route_metrics.records.inc(len(batch.values))
+        route_metrics.time_stages({"decode": decode_seconds, **results.seconds})
 
         def acknowledged() -> None:
-            tally.count_results(read, results)
-            tally.count_alerts({rule: len(records.values) for rule, records in alerts.items()})
-            tally.count_mentions(mentions.counts)
+            route_metrics.count_results(read, results)
+            route_metrics.count_alerts({rule: len(records.values) for rule, records in alerts.items()})
+            route_metrics.count_mentions(mentions.counts)
 
         outgoing = [self._counting_stand_ins(records) for records in outgoing if records.values]
         return Processed(outgoing, sorted(read.bad), acknowledged)
@@ -83,7 +83,7 @@ class Route:
         try:
             self._serve(load_for(self.config))
         except TingfengError as error:
-            self._tally.reload_failures.inc()
+            self._route_metrics.reload_failures.inc()
             log.error(
                 "Route %r refused its new model and keeps %s. %s", self.config.name, self.model.name, error
             )
@@ -93,13 +93,13 @@ class Route:
     def _serve(self, model: Model) -> None:
         # Words are folded by the model's own table, so they are compiled with it.
         word_sets = [*(rule.words for rule in self.config.alerts), *self.config.mentions.values()]
-        self._word_sets, self._hearing = WordSets(word_sets, model), Hearing(self.config, model)
+        self._word_sets, self._judged_text = WordSets(word_sets, model), JudgedText(self.config, model)
         self.model = model
-        self._tally.serve(model)
+        self._route_metrics.serve(model)
 
     def _counting_stand_ins(self, records: Outgoing) -> Outgoing:
         def stand_in(row: int) -> Record:
-            self._tally.stand_ins.inc()
+            self._route_metrics.stand_ins.inc()
             return records.stand_in(row)
 
         return replace(records, stand_in=stand_in)

@@ -12,7 +12,7 @@ from tingfeng.errors import TingfengError
 from tingfeng.worker.clients.interface import Partition
 from tingfeng.worker.config.routes import RouteConfig
 from tingfeng.worker.config.settings import Config
-from tingfeng.worker.routes.results import origin
+from tingfeng.worker.routes.publish.results import origin
 from tingfeng.worker.tools.dead_letters import waiting_letters
 from tingfeng.worker.tools.offset_census import OffsetCensus
 from tingfeng.worker.topics import Spans, Topics

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from tingfeng.errors import TingfengError
 from tingfeng.worker.config.routes import RouteConfig
 from tingfeng.worker.config.settings import Config
-from tingfeng.worker.routes.reading import Reader
+from tingfeng.worker.routes.decode.reader import Reader
 from tingfeng.worker.routes.serving_model import load_for
 from tingfeng.worker.topics import Topics
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tingfeng.worker.config.routes import RouteConfig
 from tingfeng.worker.records import Batch
-from tingfeng.worker.routes.dead_letters import DeadLetter
+from tingfeng.worker.routes.publish.dead_letters import DeadLetter
 from tingfeng.worker.topics import Spans, Topics
 
 

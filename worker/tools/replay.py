@@ -18,9 +18,9 @@ from tingfeng.worker.config.routes import RouteConfig
 from tingfeng.worker.config.settings import written_by
 from tingfeng.worker.delivery.guarantees import Guarantor, Parcel
 from tingfeng.worker.delivery.ledger import Ledger
-from tingfeng.worker.metrics import Metrics
+from tingfeng.worker.monitoring.metrics import Metrics
 from tingfeng.worker.records import Batch, Outgoing, Processed
-from tingfeng.worker.routes.dead_letters import DeadLetter, original_headers
+from tingfeng.worker.routes.publish.dead_letters import DeadLetter, original_headers
 from tingfeng.worker.routes.route import Route
 from tingfeng.worker.tools.dead_letters import letters_in, replay_group, waiting_spans
 from tingfeng.worker.topics import Topics

@@ -13,7 +13,7 @@ from tingfeng.errors import TingfengError
 
 if TYPE_CHECKING:
     from tingfeng.models.model import Model
-    from tingfeng.trainer.comparison import Comparison
+    from tingfeng.trainer.evaluation.comparison import Comparison
 
 _FLIPS_LISTED = 15
 
@@ -39,8 +39,8 @@ def compare(
     from tingfeng.cli.stream import report_reading
     from tingfeng.files.columns import Layout
     from tingfeng.models.model import load
-    from tingfeng.trainer.comparison import compare_models
-    from tingfeng.trainer.labels import labels_for_model
+    from tingfeng.trainer.data.labels import labels_for_model
+    from tingfeng.trainer.evaluation.comparison import compare_models
 
     old, new = load(old_name), load(new_name)
     if old.task != new.task:

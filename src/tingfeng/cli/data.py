@@ -11,10 +11,10 @@ from tingfeng.files.labelled import Labelled, read_labelled
 from tingfeng.files.reader import Table, open_table
 from tingfeng.files.rows import Place, name_places
 from tingfeng.models.model import Model
-from tingfeng.models.turns import render_turns
-from tingfeng.trainer.data_check import fingerprint
-from tingfeng.trainer.examples import Examples, collect
-from tingfeng.trainer.labels import LabelMap, labels_for_model
+from tingfeng.models.text.turns import render_turns
+from tingfeng.trainer.data.checks import fingerprint
+from tingfeng.trainer.data.examples import Examples, collect
+from tingfeng.trainer.data.labels import LabelMap, labels_for_model
 
 Resolve = Callable[[list[str]], dict[str, str]]
 """From the spellings in the data to each one's label."""

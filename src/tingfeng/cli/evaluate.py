@@ -21,7 +21,7 @@ from tingfeng.errors import TingfengError
 
 if TYPE_CHECKING:
     from tingfeng.cli.data import Data
-    from tingfeng.trainer.evaluation import Evaluation, Figures
+    from tingfeng.trainer.evaluation.figures import Evaluation, Figures
 
 _LABELS_LISTED = 15
 
@@ -47,7 +47,7 @@ def evaluate(
     from tingfeng.cli.data import read_examples_for
     from tingfeng.files.columns import Layout
     from tingfeng.models.model import load
-    from tingfeng.trainer.evaluation import Evaluation
+    from tingfeng.trainer.evaluation.figures import Evaluation
 
     # `--report test.csv`, typed by mistake, must not overwrite the data.
     if report and report.suffix.lower() not in (".html", ".htm"):
@@ -71,7 +71,7 @@ def evaluate(
 
 def _write_report(path: Path, evaluation: "Evaluation", data: "Data") -> None:
     from tingfeng.files.output import replacing
-    from tingfeng.trainer.report.page import Origin, render
+    from tingfeng.trainer.evaluation.report.page import Origin, render
 
     table, _ = data.origins[0]
     with replacing(path) as stream:
@@ -79,7 +79,7 @@ def _write_report(path: Path, evaluation: "Evaluation", data: "Data") -> None:
 
 
 def _print_summary(figures: "Figures") -> None:
-    from tingfeng.trainer.evaluation import percent
+    from tingfeng.trainer.evaluation.figures import percent
 
     low, high = figures.accuracy_interval
     stages = [f"{name} {stage.share:.1%}" for name, stage in figures.stages.items() if stage.share]
@@ -93,7 +93,7 @@ def _print_summary(figures: "Figures") -> None:
 
 
 def _print_labels(figures: "Figures") -> None:
-    from tingfeng.trainer.evaluation import percent
+    from tingfeng.trainer.evaluation.figures import percent
 
     names = list(figures.labels)
     say()

@@ -8,7 +8,7 @@ import msgspec
 from tingfeng.errors import TingfengError
 from tingfeng.files.reader import column
 from tingfeng.models.results import Result
-from tingfeng.models.turns import render_turns
+from tingfeng.models.text.turns import render_turns
 from tingfeng.worker.config.kafka import KafkaConfig
 from tingfeng.worker.config.routes import RouteConfig
 from tingfeng.worker.records import Batch

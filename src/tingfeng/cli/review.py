@@ -107,7 +107,7 @@ def _from_route(config: str, name: str | None, last: int) -> tuple["Model", Batc
 
 def _unsure(model: "Model", batches: Batches, count: int, known: list[str]) -> list["Guess"]:
     from tingfeng.files.review_sheet import Guess
-    from tingfeng.trainer.review import worth_labelling
+    from tingfeng.trainer.evaluation.review import worth_labelling
 
     picks = worth_labelling(model, batches, count, known)
     return [Guess(pick.text, pick.label, pick.confidence, pick.source) for pick in picks]
@@ -115,7 +115,7 @@ def _unsure(model: "Model", batches: Batches, count: int, known: list[str]) -> l
 
 def _doubtful(model: "Model", data: "Data") -> list["Guess"]:
     from tingfeng.files.review_sheet import Guess
-    from tingfeng.trainer.review import doubtful_labels
+    from tingfeng.trainer.evaluation.review import doubtful_labels
 
     examples = data.examples
     with progress_bars() as progress:

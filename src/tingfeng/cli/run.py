@@ -29,14 +29,14 @@ def run(
 ) -> None:
     """Run the worker: label records from Kafka until SIGTERM or Ctrl-C."""
     from tingfeng.worker.config.loading import load_config
-    from tingfeng.worker.logs import configure_logs
+    from tingfeng.worker.monitoring.logs import configure_logs
 
     configure_logs(as_json=log_format is LogFormat.JSON)
     # While the models load there is nothing to commit.
     _on_signal(lambda: sys.exit(0))
     try:
         settings = load_config(config)
-        from tingfeng.worker.watchdog import exit_when_stuck
+        from tingfeng.worker.monitoring.watchdog import exit_when_stuck
         from tingfeng.worker.worker import Worker
 
         worker = Worker(settings)

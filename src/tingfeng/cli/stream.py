@@ -9,7 +9,7 @@ from tingfeng.cli.terminal import progress_bars, say
 from tingfeng.errors import TingfengError
 from tingfeng.files.columns import Layout
 from tingfeng.files.reader import Batch, Table, open_table
-from tingfeng.models.turns import render_turns
+from tingfeng.models.text.turns import render_turns
 
 
 @dataclass(slots=True)

@@ -10,7 +10,7 @@ import typer
 from tingfeng.cli.options import Encoding, LabelColumn, LabelMapOption, Sheet, TextColumn, parse_label_map
 from tingfeng.cli.terminal import progress_bars
 from tingfeng.errors import TingfengError
-from tingfeng.trainer.cookbook import RECIPES
+from tingfeng.trainer import RECIPES
 
 # In jieba's format a word may be followed by a frequency and a part of speech. "apple pay" has neither.
 _AFTER_THE_WORD = re.compile(r"\s+\d+(\s+[a-z]+)?$|(?<=[^\x00-\x7f])\s+[a-z]{1,4}$")
@@ -71,7 +71,7 @@ def train(
     from tingfeng.cli.stream import Stream
     from tingfeng.cli.training_report import print_data_check, print_outcome
     from tingfeng.files.columns import Layout
-    from tingfeng.trainer.labels import labels_for_model
+    from tingfeng.trainer.data.labels import labels_for_model
 
     base_model, gate_model = (tingfeng.load(name) if name else None for name in (base, gate))
     known_labels, chosen = base_model.labels if base_model else (), parse_label_map(label_map)

@@ -7,7 +7,7 @@ from tingfeng.cli.data import Data
 from tingfeng.cli.figures import figure_lines
 from tingfeng.cli.terminal import console, plain_table, printable, say
 from tingfeng.models.model import Model
-from tingfeng.trainer.data_check import RARE, check_data
+from tingfeng.trainer.data.checks import RARE, check_data
 
 _LISTED = 5
 

@@ -9,7 +9,7 @@ from tingfeng.cli.demo.stream import Message
 from tingfeng.cli.result_lines import coloured, label_style
 from tingfeng.cli.terminal import plain_table, printable
 from tingfeng.models.results import STAGES
-from tingfeng.worker.page.summary import RouteSummary, Summary
+from tingfeng.worker.monitoring.page.summary import RouteSummary, Summary
 from tingfeng.worker.worker import Worker
 
 _LABEL_WIDTH = 15

@@ -12,7 +12,7 @@ from tingfeng.errors import TingfengError
 from tingfeng.worker.config.loading import load_config
 from tingfeng.worker.config.settings import HttpConfig
 from tingfeng.worker.embedded import embedded_broker
-from tingfeng.worker.http import PortUnavailable
+from tingfeng.worker.monitoring.http import PortUnavailable
 from tingfeng.worker.worker import Worker
 
 

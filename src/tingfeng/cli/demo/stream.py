@@ -10,7 +10,7 @@ from tingfeng.cli.published import results_in
 from tingfeng.models.results import Result
 from tingfeng.worker.config.routes import RouteConfig
 from tingfeng.worker.records import Batch
-from tingfeng.worker.routes.alerts import Alert
+from tingfeng.worker.routes.alerts.rules import Alert
 
 KEPT = 100
 SHOWN_CHARS = 500

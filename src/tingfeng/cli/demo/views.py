@@ -13,8 +13,8 @@ from rich.text import Text
 from tingfeng.cli.demo import panels
 from tingfeng.cli.demo.stream import Message, Stream
 from tingfeng.cli.terminal import console, printable
-from tingfeng.worker.page.summary import Summary
-from tingfeng.worker.routes.alerts import Alert
+from tingfeng.worker.monitoring.page.summary import Summary
+from tingfeng.worker.routes.alerts.rules import Alert
 from tingfeng.worker.worker import Worker
 
 _REDRAW_SECONDS = 0.15

@@ -11,9 +11,9 @@ import msgspec
 
 from tingfeng.cli.demo.stream import SHOWN_CHARS, Stream
 from tingfeng.cli.demo.traffic import Traffic
-from tingfeng.worker.http import Handler, HttpServer
-from tingfeng.worker.page.files import page_paths
-from tingfeng.worker.responses import Response, as_json, refusal
+from tingfeng.worker.monitoring.http import Handler, HttpServer
+from tingfeng.worker.monitoring.page.files import page_paths
+from tingfeng.worker.monitoring.responses import Response, as_json, refusal
 
 MAX_BODY_BYTES = 8192
 

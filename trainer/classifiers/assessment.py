@@ -1,0 +1,73 @@
+"""From held-out decisions to a model's calibration, its `uncertain` threshold and its card's figures."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tingfeng.models.arrays import Flags, Floats, Rows
+from tingfeng.models.results import HMM, LABELLED, NB, SVM, UNCERTAIN
+from tingfeng.models.stages.calibration import judge, signals
+from tingfeng.models.stages.stage import record_gate
+from tingfeng.trainer.classifiers.confidence import fit_calibration
+from tingfeng.trainer.classifiers.validation import HeldOut
+from tingfeng.trainer.evaluation.scores import calibration_error, macro_f1
+
+UNKNOWN, OFF_TOPIC = -1, -2
+"""In place of a true label: no answer can be checked, or every answer is wrong."""
+
+
+class GateScores(NamedTuple):
+    scores: Floats
+    threshold: float
+    neutral: int
+
+
+class Assessment(NamedTuple):
+    calibration: Floats
+    threshold: float
+    figures: dict[str, float]
+    expected_rejects: dict[str, float]
+    expected_unknown_share: float
+
+
+def assess(
+    held_out: HeldOut,
+    truth: Rows,
+    cascade_threshold: float,
+    gate: GateScores | None,
+    choose_threshold: Callable[[Floats, Flags], float],
+) -> Assessment:
+    decisions = held_out.decisions(cascade_threshold)
+    if gate is not None:
+        known = held_out.recognised.nonzero()[0]
+        record_gate(decisions, known, gate.scores[known], gate.threshold, gate.neutral)
+    stages, predicted = decisions.stages, decisions.labels[0]
+    measured, right = signals(decisions, held_out.sizes, held_out.unknown_shares), predicted == truth
+    real: Flags = (truth >= 0) & (held_out.sizes > 0)
+
+    off_topic = truth == OFF_TOPIC
+    used = (real | off_topic) & held_out.recognised
+    calibration = fit_calibration(stages[used], measured[used], right[used], off_topic[used])
+    confidences = judge(stages, measured, calibration, held_out.recognised, 0.0)[1]
+    threshold = choose_threshold(confidences[real], right[real])
+
+    statuses = judge(stages, measured, calibration, held_out.recognised, threshold)[0][real]
+    stages, right, labelled = stages[real], right[real], statuses == LABELLED
+    figures = {
+        "accuracy": right.mean(),
+        "macro_f1": macro_f1(truth[real], predicted[real]),
+        "nb_share": (stages == NB).sum() / max((stages != HMM).sum(), 1),
+        "coverage": labelled.mean(),
+        "precision": right[labelled].sum() / max(labelled.sum(), 1),
+        "calibration_error": calibration_error(confidences[real], right),
+    }
+    rejects = {
+        "objective": (stages == HMM).mean(),
+        "low_margin": (stages == SVM).mean(),
+        "uncertain": (statuses == UNCERTAIN).mean(),
+    }
+    unknown_share = round(float(held_out.unknown_shares[real].mean()), 4)
+    return Assessment(calibration, threshold, readable(figures), readable(rejects), unknown_share)
+
+
+def readable(figures: dict[str, float]) -> dict[str, float]:
+    return {name: round(float(figure), 4) for name, figure in figures.items()}

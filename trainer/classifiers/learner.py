@@ -1,0 +1,144 @@
+"""Fitting a recipe's cascade, with the settings that validation prefers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
+from math import ceil
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from tingfeng.models.arrays import Ints, Rows
+from tingfeng.models.scanner.scan import Counts, Scan
+from tingfeng.models.scanner.vocabulary import Vocabulary
+from tingfeng.models.stages.cascade import Cascade
+from tingfeng.models.stages.stage import distances, undecided
+from tingfeng.trainer.classifiers import Classifier
+from tingfeng.trainer.data.folds import Fold, Progress, each
+from tingfeng.trainer.evaluation.scores import merit
+from tingfeng.trainer.features.corpus import Corpus
+from tingfeng.trainer.features.feature_set import Features, choose_features
+from tingfeng.trainer.recipes import Recipe
+from tingfeng.trainer.selection import Selection
+
+_USUALLY_PASSED = 1 / 3
+_ENOUGH_TO_CHOOSE = 10_000
+"""Held-out messages. Further folds would cost more time than their better choice is worth."""
+
+
+class Fit(NamedTuple):
+    vocabulary: Vocabulary
+    cascade: Cascade
+
+
+class Learner(Protocol):
+    """Turns rows of a corpus into a cascade. Validation needs no more than this."""
+
+    @property
+    def corpus(self) -> Corpus: ...
+    @property
+    def labels(self) -> Rows:
+        """Each row's class, or -1 for a row that only trains the gate."""
+
+    @property
+    def classes(self) -> int: ...
+    def fit(self, rows: Rows) -> Fit: ...
+    def settings(self) -> dict[str, str]: ...
+
+
+def work_of(learner: Learner) -> int:
+    return int(learner.corpus.matrix.nnz) * learner.classes
+
+
+def counts_of(corpus: Corpus, rows: Rows, found: Scan, cascade: Cascade) -> Counts:
+    """What the cascade's SVM would see of the given rows, with the pairs that were parsed before."""
+    counts = cascade.features(found)
+    if cascade.pairs is None or corpus.parse is None:
+        return counts
+    return cascade.pairs.joined(counts, *corpus.parse.of(rows))
+
+
+@dataclass(frozen=True, eq=False)
+class RecipeLearner:
+    """Fits the first of each choice that its recipe offers."""
+
+    corpus: Corpus
+    labels: Rows
+    classes: int
+    recipe: Recipe
+
+    def fit(self, rows: Rows) -> Fit:
+        recipe = self.recipe
+        features = self._features(rows, recipe.selections[0])
+        nb = recipe.nbs[0].fit(features.class_counts) if recipe.nbs[0] else None
+        svm = recipe.svms[0].fit(features.svm_class_counts) if recipe.svms[0] else None
+        return Fit(features.vocabulary, features.cascade(nb, svm, recipe.blends[0]))
+
+    def settings(self) -> dict[str, str]:
+        recipe = self.recipe
+        chosen: dict[str, Selection | Classifier | float | None] = {
+            "selection": recipe.selections[0],
+            "nb": recipe.nbs[0],
+            "svm": recipe.svms[0],
+            "blend": recipe.blends[0],
+        }
+        terms = f"runs of 1 to {recipe.ngrams} units, and word stems" if recipe.ngrams else "words"
+        return {"terms": terms} | {part: str(choice) for part, choice in chosen.items() if choice}
+
+    def tuned(self, folds: Sequence[Fold], progress: Progress) -> "RecipeLearner":
+        """This learner with the one combination of choices that does best on the folds."""
+        recipe = self.recipe
+        if len(recipe.selections) * len(recipe.nbs) * len(recipe.svms) * len(recipe.blends) == 1:
+            return self
+        held_out = [self._labelled(fold.held_out) for fold in folds]
+        enough = max(
+            2, int(np.searchsorted(np.cumsum([len(rows) for rows in held_out]), _ENOUGH_TO_CHOOSE)) + 1
+        )
+        tried = list(each(self._try_all, folds[:enough], work_of(self), "Choosing settings", progress))
+        truth = self.labels[np.concatenate(held_out[:enough])]
+        merits = np.apply_along_axis(partial(merit, truth), -1, np.concatenate(tried, axis=-1))
+        selection, nb, svm, blend = map(int, np.unravel_index(merits.argmax(), merits.shape))
+        chosen = replace(
+            recipe,
+            selections=[recipe.selections[selection]],
+            nbs=[recipe.nbs[nb]],
+            svms=[recipe.svms[svm]],
+            blends=[recipe.blends[blend]],
+        )
+        return replace(self, recipe=chosen)
+
+    def _try_all(self, fold: Fold) -> np.ndarray:
+        """(selections, nbs, svms, blends, held-out rows): what each combination predicts."""
+        recipe, held_out = self.recipe, self._labelled(fold.held_out)
+        predictions = []
+        for selection in recipe.selections:
+            features = self._features(fold.training, selection)
+            found = self.corpus.scan(held_out, features.vocabulary)
+            counts = counts_of(self.corpus, held_out, found, features.cascade(None, None, 0.0))
+            nbs = [nb.fit(features.class_counts) if nb else None for nb in recipe.nbs]
+            svms = [svm.fit(features.svm_class_counts) if svm else None for svm in recipe.svms]
+            predictions += [
+                _predict(features.cascade(*parts), counts) for parts in product(nbs, svms, recipe.blends)
+            ]
+        shape = len(recipe.selections), len(recipe.nbs), len(recipe.svms), len(recipe.blends), len(held_out)
+        return np.stack(predictions).reshape(shape)
+
+    def _labelled(self, rows: Rows) -> Rows:
+        return rows[self.labels[rows] >= 0]
+
+    def _features(self, rows: Rows, selection: Selection | None) -> Features:
+        rows = self._labelled(rows)
+        return choose_features(self.corpus, rows, self.labels[rows], self.classes, selection)
+
+
+def _predict(cascade: Cascade, counts: Counts) -> Ints:
+    """With NB passing on a usual share, since the threshold is chosen later."""
+    rows, decisions = np.arange(len(counts.sizes)), undecided(len(counts.sizes))
+    cascade.ask_nb(counts, rows, decisions)
+    if cascade.nb is not None:
+        rows = np.sort(
+            np.argsort(distances(decisions, rows), kind="stable")[: ceil(_USUALLY_PASSED * len(rows))]
+        )
+    cascade.ask_svm(counts, rows, decisions)
+    return np.array(decisions.labels[0])

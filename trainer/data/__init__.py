@@ -1,0 +1,1 @@
+"""Labelled texts, made fit to train on."""

@@ -1,0 +1,116 @@
+"""The report's four plots, each with a sentence on what it shows for this model and this data."""
+
+from math import sqrt
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from tingfeng.models.results import EMPTY
+from tingfeng.trainer.evaluation.figures import Evaluation
+from tingfeng.trainer.evaluation.report.passing import passing_curve
+from tingfeng.trainer.evaluation.report.plot import Axis, Plot
+from tingfeng.trainer.evaluation.report.roc import FALSE_ALARMS, Roc
+from tingfeng.trainer.evaluation.report.stages import Opinions
+from tingfeng.trainer.evaluation.scores import calibration_bins, precision_curve
+
+_COLOURS = ("blue", "orange", "green", "purple")
+_PRECISION_GOALS = (0.8, 0.9, 0.95, 0.98, 0.99)
+_FEWEST_KEPT = 20
+"""The precision of fewer messages than this is mostly chance."""
+
+
+class Chart(NamedTuple):
+    """Without a plot, `reading` says why there is none."""
+
+    plot: Plot | None
+    reading: str
+
+
+def coverage_chart(evaluation: Evaluation) -> Chart:
+    figures, results = evaluation.figures, evaluation.results
+    thresholds, coverage, precision = precision_curve(results.confidences, evaluation.right)
+    steady = coverage >= min(_FEWEST_KEPT / figures.rows, figures.coverage or 1)
+    thresholds, coverage, precision = thresholds[steady], coverage[steady], precision[steady]
+    shown = np.append(precision, figures.accuracy if figures.precision is None else figures.precision)
+    plot = Plot(Axis("Coverage: share of messages labelled"), Axis.around("Precision of those", shown))
+    plot.add_line(coverage, precision, "blue")
+    if figures.precision is None:
+        return Chart(plot, f"At the threshold of {figures.threshold:g}, no message is labelled.")
+    plot.add_dot(figures.coverage, figures.precision, "chosen", f"threshold {figures.threshold:g}")
+    reading = (
+        f"At the threshold of {figures.threshold:g}, the model labels {figures.coverage:.1%} of the messages "
+        f"and is right on {figures.precision:.1%} of those."
+    )
+    goal = next((goal for goal in _PRECISION_GOALS if goal > figures.precision + 0.01), None)
+    if goal is not None and (precision >= goal).any():
+        widest = (precision >= goal).nonzero()[0][-1]
+        reading += (
+            f" On this data, {goal:.0%} precision takes a threshold of {thresholds[widest]:g}, "
+            f"which labels {coverage[widest]:.1%}."
+        )
+    return Chart(plot, reading)
+
+
+def calibration_chart(evaluation: Evaluation) -> Chart:
+    figures, confidences = evaluation.figures, evaluation.results.confidences
+    if (evaluation.results.status_codes == EMPTY).all():
+        return Chart(None, "Every message is empty, so none has a confidence.")
+    shares, confidence, accuracy = calibration_bins(confidences, evaluation.right)
+    plot = Plot(Axis("Confidence"), Axis("Share that is right"))
+    plot.add_line([0, 1], [0, 1], "guide")
+    plot.add_line(confidence, accuracy, "blue")
+    for share, claimed, right in zip(shares, confidence, accuracy, strict=True):
+        name = f"{round(share * figures.rows):,} messages: confidence {claimed:.1%}, right {right:.1%}"
+        plot.add_dot(claimed, right, "blue", name, radius=2.5 + 9 * sqrt(share))
+    return Chart(
+        plot,
+        f"The model claims {confidences.mean():.1%} on average and is right {figures.accuracy:.1%} of the "
+        f"time. Level by level, the two are {100 * figures.calibration_error:.1f} points apart.",
+    )
+
+
+def roc_chart(rocs: dict[str, Roc]) -> Chart:
+    if not rocs:
+        return Chart(None, "A curve needs messages with one of the model's labels, and messages without it.")
+    plot = Plot(Axis("False positive rate"), Axis("True positive rate"))
+    plot.add_line([0, 1], [0, 1], "guide")
+    mean_auc, weakest = fmean(roc.auc for roc in rocs.values()), min(rocs, key=lambda name: rocs[name].auc)
+
+    def draw(roc: Roc, style: str, name: str = "") -> None:
+        legend = name and f"{name}: AUC {roc.auc:.3f}"
+        plot.add_line(np.append(0, FALSE_ALARMS), np.append(0, roc.found), style, legend)
+
+    if len(rocs) <= len(_COLOURS):
+        for (name, roc), colour in zip(rocs.items(), _COLOURS, strict=False):
+            draw(roc, colour, name)
+    else:
+        for roc in rocs.values():
+            draw(roc, "faint")
+        draw(Roc(np.mean([roc.found for roc in rocs.values()], axis=0), mean_auc), "blue", "Mean")
+        draw(rocs[weakest], "orange", f"Weakest, {weakest}")
+    return Chart(
+        plot,
+        f"Of two messages, one with a given label and one without, the model ranks the right one higher "
+        f"{mean_auc:.1%} of the time: the mean AUC is {mean_auc:.3f}.",
+    )
+
+
+def passing_chart(evaluation: Evaluation, opinions: Opinions) -> Chart:
+    curve = passing_curve(evaluation, opinions)
+    if curve is None:
+        cascade = evaluation.model.cascade
+        if cascade.nb and cascade.svm:
+            return Chart(None, "No message reached the classifiers.")
+        only = "naive Bayes" if cascade.nb else "an SVM"
+        return Chart(None, f"This model's only classifier is {only}, so nothing is passed on.")
+    shares, accuracy = curve
+    passed, reached = evaluation.figures.stages["svm"].share, evaluation.figures.accuracy
+    plot = Plot(Axis("Share of messages passed to the SVM"), Axis.around("Accuracy", accuracy))
+    plot.add_line(shares, accuracy, "blue")
+    plot.add_dot(passed, reached, "chosen", "this model")
+    return Chart(
+        plot,
+        f"Passing on {passed:.1%} of the messages gives {reached:.1%} accuracy. Passing on none would give "
+        f"{accuracy[0]:.1%}, and passing on all {accuracy[-1]:.1%}.",
+    )

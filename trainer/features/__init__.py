@@ -1,0 +1,1 @@
+"""From texts to the counts that a classifier is fitted on."""

@@ -1,0 +1,1 @@
+"""What a worker tells of itself: metrics, health, logs and its page."""

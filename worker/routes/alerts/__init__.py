@@ -1,0 +1,1 @@
+"""Watch words, subjects and alert rules."""

@@ -1,0 +1,1 @@
+"""Hotline calls: who spoke, and what is remembered between turns."""

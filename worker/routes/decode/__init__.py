@@ -1,0 +1,1 @@
+"""From the bytes of a batch to texts, ids and bad records."""

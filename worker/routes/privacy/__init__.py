@@ -1,0 +1,1 @@
+"""Masking personal data before anything is published."""
