@@ -1,30 +1,20 @@
-"""The report's four plots, each with a sentence on what it shows for this model and this data."""
+"""The report's plots, each with a sentence on what it shows for this model and this data."""
 
 from math import sqrt
 from statistics import fmean
-from typing import NamedTuple
 
 import numpy as np
 
 from tingfeng.models.results import EMPTY
 from tingfeng.trainer.evaluation.figures import Evaluation
-from tingfeng.trainer.evaluation.report.passing import passing_curve
-from tingfeng.trainer.evaluation.report.plot import Axis, Plot
+from tingfeng.trainer.evaluation.report.plot import Axis, Chart, Plot
 from tingfeng.trainer.evaluation.report.roc import FALSE_ALARMS, Roc
-from tingfeng.trainer.evaluation.report.stages import Opinions
 from tingfeng.trainer.evaluation.scores import calibration_bins, precision_curve
 
 _COLOURS = ("blue", "orange", "green", "purple")
 _PRECISION_GOALS = (0.8, 0.9, 0.95, 0.98, 0.99)
 _FEWEST_KEPT = 20
 """The precision of fewer messages than this is mostly chance."""
-
-
-class Chart(NamedTuple):
-    """Without a plot, `reading` says why there is none."""
-
-    plot: Plot | None
-    reading: str
 
 
 def coverage_chart(evaluation: Evaluation) -> Chart:
@@ -93,24 +83,4 @@ def roc_chart(rocs: dict[str, Roc]) -> Chart:
         plot,
         f"Of two messages, one with a given label and one without, the model ranks the right one higher "
         f"{mean_auc:.1%} of the time: the mean AUC is {mean_auc:.3f}.",
-    )
-
-
-def passing_chart(evaluation: Evaluation, opinions: Opinions) -> Chart:
-    curve = passing_curve(evaluation, opinions)
-    if curve is None:
-        cascade = evaluation.model.cascade
-        if cascade.nb and cascade.svm:
-            return Chart(None, "No message reached the classifiers.")
-        only = "naive Bayes" if cascade.nb else "an SVM"
-        return Chart(None, f"This model's only classifier is {only}, so nothing is passed on.")
-    shares, accuracy = curve
-    passed, reached = evaluation.figures.stages["svm"].share, evaluation.figures.accuracy
-    plot = Plot(Axis("Share of messages passed to the SVM"), Axis.around("Accuracy", accuracy))
-    plot.add_line(shares, accuracy, "blue")
-    plot.add_dot(passed, reached, "chosen", "this model")
-    return Chart(
-        plot,
-        f"Passing on {passed:.1%} of the messages gives {reached:.1%} accuracy. Passing on none would give "
-        f"{accuracy[0]:.1%}, and passing on all {accuracy[-1]:.1%}.",
     )

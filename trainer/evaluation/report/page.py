@@ -6,14 +6,10 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tingfeng.trainer.evaluation.figures import Evaluation, percent
-from tingfeng.trainer.evaluation.report.charts import (
-    calibration_chart,
-    coverage_chart,
-    passing_chart,
-    roc_chart,
-)
+from tingfeng.trainer.evaluation.report.charts import calibration_chart, coverage_chart, roc_chart
 from tingfeng.trainer.evaluation.report.confusion import MOST_LABELS, confusion_cells, confusion_matrix
 from tingfeng.trainer.evaluation.report.mistakes import confident_mistakes
+from tingfeng.trainer.evaluation.report.passing import passing_chart
 from tingfeng.trainer.evaluation.report.roc import label_rocs
 from tingfeng.trainer.evaluation.report.stages import ask_every_stage
 

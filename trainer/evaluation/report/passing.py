@@ -5,6 +5,7 @@ import numpy as np
 from tingfeng.models.arrays import Floats
 from tingfeng.models.results import NB
 from tingfeng.trainer.evaluation.figures import Evaluation
+from tingfeng.trainer.evaluation.report.plot import Axis, Chart, Plot
 from tingfeng.trainer.evaluation.report.stages import Opinions
 
 
@@ -24,3 +25,23 @@ def passing_curve(evaluation: Evaluation, opinions: Opinions) -> tuple[Floats, F
     none_passed = evaluation.right[~reached].sum() + nb_right.sum()
     right = np.cumsum(np.append(none_passed, np.bincount(steps, svm_right - nb_right)))
     return np.cumsum(np.append(0, sizes)) / len(reached), right / len(reached)
+
+
+def passing_chart(evaluation: Evaluation, opinions: Opinions) -> Chart:
+    curve = passing_curve(evaluation, opinions)
+    if curve is None:
+        cascade = evaluation.model.cascade
+        if cascade.nb and cascade.svm:
+            return Chart(None, "No message reached the classifiers.")
+        only = "naive Bayes" if cascade.nb else "an SVM"
+        return Chart(None, f"This model's only classifier is {only}, so nothing is passed on.")
+    shares, accuracy = curve
+    passed, reached = evaluation.figures.stages["svm"].share, evaluation.figures.accuracy
+    plot = Plot(Axis("Share of messages passed to the SVM"), Axis.around("Accuracy", accuracy))
+    plot.add_line(shares, accuracy, "blue")
+    plot.add_dot(passed, reached, "chosen", "this model")
+    return Chart(
+        plot,
+        f"Passing on {passed:.1%} of the messages gives {reached:.1%} accuracy. Passing on none would give "
+        f"{accuracy[0]:.1%}, and passing on all {accuracy[-1]:.1%}.",
+    )

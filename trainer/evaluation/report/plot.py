@@ -78,3 +78,10 @@ class Plot:
 
     def add_dot(self, x: float, y: float, style: str, name: str, radius: float = 5.5) -> None:
         self.dots.append(Dot(self.x(x), self.y(y), round(radius, 1), style, name))
+
+
+class Chart(NamedTuple):
+    """Without a plot, `reading` says why there is none."""
+
+    plot: Plot | None
+    reading: str
