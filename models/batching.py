@@ -10,6 +10,7 @@ from typing import TypeVar, cast
 import numpy as np
 
 from tingfeng.errors import TingfengError
+from tingfeng.missing import is_missing
 
 LONGEST_TEXT = 10_000_000
 _CHARACTERS_A_CHUNK = 32_000
@@ -36,7 +37,7 @@ def clean_texts(texts: Iterable[object]) -> list[str]:
 def _clean_text(row: int, text: object) -> str:
     if isinstance(text, str):
         return str(text)
-    if text is None or str(text) in ("nan", "<NA>", "NaT"):
+    if is_missing(text):
         return ""
     raise TingfengError(f"Text {row} is of type {type(text).__name__}. Convert it to str, or pass None.")
 

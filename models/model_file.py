@@ -5,7 +5,6 @@ The manifest mirrors the dataclasses that make up a model, so their field names 
 
 import hashlib
 import io
-import os
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from typing import Any, TypeVar, get_args
 import msgspec
 import numpy as np
 
+from tingfeng.atomic import replacing
 from tingfeng.errors import TingfengError
 
 
@@ -60,23 +60,10 @@ def write(model: object, path: Path) -> None:
     """Replace `path` in one step, so that a worker watching it never sees half a file."""
     tree, members = _take_apart(model)
     manifest = msgspec.json.format(msgspec.json.encode(_Manifest(FORMAT_VERSION, _hash(tree, members), tree)))
-    partial = path.parent / f".{path.name}.{os.getpid()}.partial"
-    try:
-        with partial.open("wb") as file:
-            with zipfile.ZipFile(file, "w") as archive:
-                for name, content in {_MANIFEST: manifest, **members}.items():
-                    # A bare ZipInfo has a fixed date, so the same model is always the same bytes.
-                    archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        raise TingfengError(
-            f"Cannot write the model to {path}: {error.strerror}. Choose another path."
-        ) from None
-    finally:
-        if partial.exists():
-            partial.unlink()
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        for name, content in {_MANIFEST: manifest, **members}.items():
+            # A bare ZipInfo has a fixed date, so the same model is always the same bytes.
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
 
 
 def read(path: Path, kind: type[Stored]) -> tuple[Stored, str]:

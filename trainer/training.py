@@ -48,6 +48,8 @@ def train(
     lexicon: Iterable[str] = (),
     thesaurus: Sequence[str] | None = None,
     label_map: LabelMap | None = None,
+    origins: Iterable[Any] | None = None,
+    reviewed: Iterable[Any] | None = None,
     sources: Iterable[str] = (),
     progress: Progress | None = None,
 ) -> Model:
@@ -56,15 +58,25 @@ def train(
     `gate` lends its subjectivity gate, and `base` is a model to adapt. `target_precision` sets the
     `uncertain` threshold. `expand="dependency"` adds spaCy's pairs, from `pipelines` if given. `words` are
     further terms, `lexicon` sentiment words for the HMM, and `thesaurus` the lines of a Cilin file.
+    `origins` names the file of each row, and a row that is true in `reviewed` replaces others of its text.
     """
-    examples = prepare(texts, labels, task, label_map)
+    adapted = _opened(base)
+    examples = prepare(
+        texts,
+        labels,
+        task,
+        label_map,
+        base_labels=adapted.labels if adapted else (),
+        origins=origins,
+        reviewed=reviewed,
+    )
     chosen = find_recipe(recipe, task, thesaurus)
     plan = Plan(
         task=task,
         recipe=with_both_stages(chosen) if expand else chosen,
         seed=seed,
         gate=_opened(gate),
-        base=_opened(base),
+        base=adapted,
         target_precision=target_precision,
         expand=expand,
         pipelines=list(pipelines),

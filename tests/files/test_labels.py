@@ -2,10 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import tingfeng
 from tingfeng.errors import TingfengError
 from tingfeng.trainer.data.checks import check_data, fingerprint
 from tingfeng.trainer.data.examples import prepare
-from tingfeng.trainer.data.labels import canonical_labels, labels_for_model
+from tingfeng.trainer.data.labels import labels_for_model
 from tingfeng.trainer.evaluation.comparison import Comparison
 
 POSITIVE, NEGATIVE, NEUTRAL = "positive", "negative", "neutral"
@@ -21,13 +22,13 @@ POSITIVE, NEGATIVE, NEUTRAL = "positive", "negative", "neutral"
     ],
 )
 def test_usual_sentiment_spellings(meanings):
-    assert canonical_labels(meanings, "sentiment") == meanings
+    assert labels_for_model(meanings, "sentiment", {}) == meanings
 
 
 @pytest.mark.parametrize("labels", ["12345", "12", "012", "04", ["True", "False"], ["pos", "surprise"]])
 def test_anything_ambiguous_asks_for_a_map(labels):
     with pytest.raises(TingfengError, match="--label-map"):
-        canonical_labels(labels, "sentiment")
+        labels_for_model(labels, "sentiment", {})
 
 
 def test_a_map_settles_stars_and_can_leave_rows_out():
@@ -38,17 +39,17 @@ def test_a_map_settles_stars_and_can_leave_rows_out():
 
 def test_a_partial_map_of_stars_does_not_make_one_star_positive():
     with pytest.raises(TingfengError, match="'1'"):
-        canonical_labels("15", "sentiment", {"5": POSITIVE})
+        labels_for_model("15", "sentiment", {}, (), {"5": POSITIVE})
 
 
 def test_an_intent_takes_its_commonest_spelling():
     labels = ["Lost card", "Lost card", " lost  CARD", "2.0", "1.1", "1.10", "stolen", "null"]
-    found = canonical_labels(labels, "intent", {"stolen": "Lost card"})
+    found = labels_for_model(labels, "intent", {}, (), {"stolen": "Lost card"})
     assert [found[label] for label in labels] == [*["Lost card"] * 3, "2", "1.1", "1.10", "Lost card", "null"]
 
 
 def test_zero_keeps_the_meaning_it_had_in_training():
-    spellings = canonical_labels([1, 0, -1], "sentiment")
+    spellings = labels_for_model([1, 0, -1], "sentiment", {})
     assert labels_for_model(["1", "0.0"], "sentiment", spellings) == {"1": POSITIVE, "0.0": NEUTRAL}
 
 
@@ -92,6 +93,20 @@ def test_unusable_input_is_refused(texts, labels, message):
         prepare(texts, labels, "intent")
 
 
+def test_a_reviewed_row_replaces_its_text_elsewhere_and_the_later_review_wins():
+    texts, labels = ["no signal", "my bill", "No signal!", "no signal", "hello"], "abcde"
+    examples = prepare(texts, list(labels), "intent", origins=list("xxyzz"), reviewed=[0, 0, 1, 1, 1])
+    assert (examples.labels, examples.dropped) == (list("bde"), {"replaced by a reviewed row": [0, 2]})
+
+
+def test_train_takes_reviews_and_refuses_two_meanings_of_zero():
+    texts = ["good", "bad", "fine", "awful", "poor"]
+    with pytest.raises(TingfengError, match="0 looks negative in old"):
+        tingfeng.train(texts, [1, 0, 1, -1, -1], task="sentiment", origins=["old"] * 2 + ["new"] * 3)
+    with pytest.raises(TingfengError, match="Every row is labelled 'b'"):
+        tingfeng.train(["hi", "hi"], ["a", "b"], task="intent", reviewed=pd.Series([False, True]))
+
+
 def test_a_fingerprint_ignores_punctuation_but_tells_emoji_apart():
     assert fingerprint("Ｖery good， 很好！") == fingerprint("very good很好")
     assert fingerprint("👍") != fingerprint("👎")
@@ -99,7 +114,7 @@ def test_a_fingerprint_ignores_punctuation_but_tells_emoji_apart():
 
 def test_the_data_check():
     texts = ["Good!", "good", "bad", "BAD", *(f"fine {number}" for number in range(8))]
-    check = check_data(prepare(texts, ["a", "a", "a", "b", *"a" * 8], "intent"), ["Fine, 0."])
+    check = check_data(texts, ["a", "a", "a", "b", *"a" * 8], ["Fine, 0."])
     assert (check.label_counts, check.rare_labels) == ({"a": 11, "b": 1}, ["b"])
     assert (check.duplicates, check.conflicts, check.in_test) == ([1], [[2, 3]], [4])
 

@@ -3,10 +3,8 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-
-from tingfeng.trainer.data.examples import Examples
 
 RARE = 10
 """A label with fewer examples than this is learnt poorly and validated worse."""
@@ -42,19 +40,19 @@ class DataCheck:
         return [label for label, count in self.label_counts.items() if count < RARE]
 
 
-def check_data(examples: Examples, test_texts: Iterable[str] = ()) -> DataCheck:
+def check_data(texts: Sequence[str], labels: Sequence[str], test_texts: Iterable[str] = ()) -> DataCheck:
     copies: defaultdict[str, list[int]] = defaultdict(list)
     seen: set[tuple[str, str]] = set()
     duplicates = []
-    for index, (key, label) in enumerate(zip(map(fingerprint, examples.texts), examples.labels, strict=True)):
+    for index, (key, label) in enumerate(zip(map(fingerprint, texts), labels, strict=True)):
         copies[key].append(index)
         if (key, label) in seen:
             duplicates.append(index)
         seen.add((key, label))
     shared = copies.keys() & map(fingerprint, test_texts)
     return DataCheck(
-        label_counts=dict(Counter(examples.labels).most_common()),
+        label_counts=dict(Counter(labels).most_common()),
         duplicates=duplicates,
-        conflicts=[group for group in copies.values() if len({examples.labels[i] for i in group}) > 1],
+        conflicts=[group for group in copies.values() if len({labels[i] for i in group}) > 1],
         in_test=sorted(index for key in shared for index in copies[key]),
     )

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from tingfeng.errors import TingfengError
@@ -17,6 +17,8 @@ LEFT_OUT = ""
 
 LabelMap = Mapping[Any, str | None]
 """The user's own word on what a spelling means. `None` or `""` leaves its rows out."""
+Resolve = Callable[[list[str]], dict[str, str]]
+"""From the spellings in the data to each one's label."""
 
 _SENTIMENT_WORDS = {
     word: label
@@ -32,16 +34,6 @@ _SENTIMENT_WORDS = {
 _WHOLE_NUMBER = re.compile(r"(?:\+|(-))?(\d+)(?:\.0+|,00?)?(?:[eE]\+0+)?")
 
 
-def canonical_labels(
-    labels: Iterable[object], task: str, label_map: LabelMap | None = None
-) -> dict[str, str]:
-    """Each distinct spelling's label, or `LEFT_OUT`.
-
-    An intent takes its commonest spelling. Raises where the meaning of a sentiment spelling is not plain.
-    """
-    return _resolve(Counter(map(str, labels)), task, label_map or {}, known={})
-
-
 def labels_for_model(
     labels: Iterable[object],
     task: str,
@@ -49,9 +41,10 @@ def labels_for_model(
     model_labels: Iterable[str] = (),
     label_map: LabelMap | None = None,
 ) -> dict[str, str]:
-    """As `canonical_labels`, but a spelling means what it meant when the model was trained.
+    """Each distinct spelling's label, or `LEFT_OUT`. Raises where a sentiment's meaning is not plain.
 
-    `spellings` is the model's `card.spellings`. An intent that the model lacks keeps its own name.
+    A spelling means what it meant when the model was trained: `spellings` is the model's `card.spellings`.
+    An intent that the model lacks takes its commonest spelling.
     """
     known = {_key(label): label for label in (*model_labels, *spellings.values())}
     known |= {_key(spelling): label for spelling, label in spellings.items()}

@@ -70,7 +70,7 @@ def evaluate(
 
 
 def _write_report(path: Path, evaluation: "Evaluation", data: "Data") -> None:
-    from tingfeng.files.output import replacing
+    from tingfeng.atomic import replacing
     from tingfeng.trainer.evaluation.report.page import Origin, render
 
     table, _ = data.origins[0]

@@ -71,21 +71,23 @@ def train(
     from tingfeng.cli.stream import Stream
     from tingfeng.cli.training_report import print_data_check, print_outcome
     from tingfeng.files.columns import Layout
-    from tingfeng.trainer.data.labels import labels_for_model
+    from tingfeng.trainer.data.examples import resolver_for_training
 
     base_model, gate_model = (tingfeng.load(name) if name else None for name in (base, gate))
     known_labels, chosen = base_model.labels if base_model else (), parse_label_map(label_map)
     layout = Layout(text_column, label_column, sheet, encoding, task.value, needs_labels=True)
     files = [read_file(path, layout) for path in data]
-    read = to_examples(files, lambda labels: labels_for_model(labels, task, {}, known_labels, chosen))
+    read = to_examples(files, resolver_for_training(task.value, chosen, known_labels))
     test_batches = Stream(test, Layout(text_column, None, sheet, encoding)) if test else ()
     print_data_check(read, [text for batch in test_batches for text in batch.texts if text] if test else None)
     with progress_bars() as progress:
         model = tingfeng.train(
-            read.given_texts,
-            read.given_labels,
+            read.given.texts,
+            read.given.labels,
             task=task.value,
-            label_map=read.examples.spellings,
+            label_map=chosen,
+            origins=read.given.origins,
+            reviewed=read.given.reviewed,
             recipe=recipe,
             seed=seed,
             gate=gate_model,

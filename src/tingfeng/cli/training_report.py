@@ -14,7 +14,7 @@ _LISTED = 5
 
 def print_data_check(data: Data, test_texts: list[str] | None) -> None:
     examples = data.examples
-    check = check_data(examples, test_texts or ())
+    check = check_data(examples.texts, examples.labels, test_texts or ())
     spellings: dict[str, list[str]] = {}
     for spelling, label in examples.spellings.items():
         spellings.setdefault(label, []).append(spelling)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from tingfeng.atomic import replacing
 from tingfeng.files.columns import plain
 from tingfeng.files.excel import MAX_CELL_CHARS, add_sheet, new_workbook, write_row
-from tingfeng.files.output import replacing
 from tingfeng.files.rows import Record
 
 _YES = {"yes", "y", "x", "ok", "true", "1", "✓", "✔", "√", "是", "对", "确认"}

@@ -14,10 +14,10 @@ from typing import IO, Any, BinaryIO
 
 import msgspec
 
+from tingfeng.atomic import replacing
 from tingfeng.errors import TingfengError
 from tingfeng.files import excel
 from tingfeng.files.columns import plain
-from tingfeng.files.output import replacing
 from tingfeng.files.rows import Record
 
 Columns = dict[str, Sequence[Any]]
@@ -97,11 +97,12 @@ class _SpooledTable:
 
 def _write_csv(table: _SpooledTable, stream: BinaryIO) -> None:
     # Without the byte-order mark, Excel reads the file in the system's code page.
-    with io.TextIOWrapper(stream, encoding="utf-8-sig", newline="") as text:
-        writer = csv.writer(text)
-        writer.writerow(_inert(table.header()))
-        for columns in table.batches():
-            writer.writerows(zip(*map(_inert, columns), strict=True))
+    text = io.TextIOWrapper(stream, encoding="utf-8-sig", newline="")
+    writer = csv.writer(text)
+    writer.writerow(_inert(table.header()))
+    for columns in table.batches():
+        writer.writerows(zip(*map(_inert, columns), strict=True))
+    text.detach()
 
 
 def _inert(cells: Sequence[Any]) -> Sequence[Any]:
