@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from tingfeng.models.arrays import Floats
+from tingfeng.models.results import STAGES
 from tingfeng.models.scanner.alphabet import LETTER, SIZE, Alphabet
 from tingfeng.models.scanner.vocabulary import LONGEST_TERM, Vocabulary
-from tingfeng.models.stages.calibration import IN_SCOPE, SIGNALS
+from tingfeng.models.stages.calibration import IN_SCOPE, SIGNALS, Calibration, weight_table
 from tingfeng.models.stages.cascade import Cascade
 from tingfeng.models.stages.gate import Gate
 from tingfeng.models.stages.hmm import NO_WORD, ROLES, Hmm
@@ -18,7 +18,7 @@ def check_shapes(
     vocabulary: Vocabulary,
     gate: Gate | None,
     cascade: Cascade,
-    calibration: Floats,
+    calibration: Calibration,
 ) -> None:
     """Raise ValueError, naming the first part that does not fit."""
     scorers = [scorer for scorer in (cascade.nb, cascade.svm) if scorer is not None]
@@ -33,7 +33,9 @@ def check_shapes(
         or (_vocabulary_fits(pairs.vocabulary) and 0 <= pairs.first_feature < 1 << 30),
         "gate": gate is None or gate.terms is None or _scorer_fits(gate.terms, 2),
         "HMM": gate is None or _hmm_fits(gate.hmm, vocabulary.size),
-        "calibration": calibration.shape == (IN_SCOPE + 1, SIGNALS) and np.isfinite(calibration).all(),
+        "calibration": {*STAGES, IN_SCOPE}.issuperset(calibration)
+        and all(map(set(SIGNALS).issuperset, calibration.values()))
+        and np.isfinite(weight_table(calibration)).all(),
     }
     for part, fit in fits.items():
         if not fit:

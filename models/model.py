@@ -1,29 +1,30 @@
 """A trained model: texts in, results out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
-from time import perf_counter
 from typing import Literal
+
+import numpy as np
 
 from tingfeng.errors import TingfengError
 from tingfeng.models import evidence, model_file, starters
 from tingfeng.models.arrays import Floats
 from tingfeng.models.batching import clean_texts, map_chunks
 from tingfeng.models.consistency import check_shapes
-from tingfeng.models.evidence import strongest_phrases
 from tingfeng.models.model_file import Card
-from tingfeng.models.results import HMM, NEUTRAL, NONE, Evidence, Results
+from tingfeng.models.results import HMM, NEUTRAL, STAGES, Evidence, Results
 from tingfeng.models.scanner.alphabet import Alphabet
-from tingfeng.models.scanner.scan import Counts, Scan, scan
+from tingfeng.models.scanner.scan import scan
 from tingfeng.models.scanner.units import split_units
 from tingfeng.models.scanner.vocabulary import Vocabulary
-from tingfeng.models.stages.calibration import judge, signals
+from tingfeng.models.stages.calibration import Calibration, judge, signals, weight_table
 from tingfeng.models.stages.cascade import Cascade
-from tingfeng.models.stages.gate import Gate
-from tingfeng.models.stages.stage import Decisions, record_gate, undecided
+from tingfeng.models.stages.gate import Gate, GateStage
+from tingfeng.models.stages.order import decide, in_order
+from tingfeng.models.stages.stage import Decisions, Scanned, Stage, Stopwatch
 from tingfeng.models.text.turns import customer_side
 
 Task = Literal["sentiment", "intent"]
@@ -43,8 +44,7 @@ class Model:
     vocabulary: Vocabulary
     gate: Gate | None
     cascade: Cascade
-    calibration: Floats
-    """(stages + 1, signals)."""
+    calibration: Calibration
 
     def __post_init__(self) -> None:
         check_shapes(
@@ -54,6 +54,10 @@ class Model:
     @cached_property
     def labels(self) -> tuple[str, ...]:
         return self.classes if self.gate is None or NEUTRAL in self.classes else (*self.classes, NEUTRAL)
+
+    @cached_property
+    def stages(self) -> list[Stage]:
+        return in_order(GateStage(self.gate, self.labels.index(NEUTRAL)) if self.gate else None, self.cascade)
 
     @cached_property
     def name(self) -> str:
@@ -85,32 +89,12 @@ class Model:
         return Results.joined(map_chunks(partial(self._classify, explain, threshold), clean_texts(texts)))
 
     def _classify(self, explain: bool, threshold: float, texts: list[str]) -> Results:
-        seconds: dict[str, float] = {}
-        laps = _laps()
-        next(laps)
-        spoken = customer_side(texts, calls=self.task == "intent")
-        found = scan(split_units(spoken, self.alphabet), self.vocabulary)
-        counts, recognised = self.cascade.features(found), found.matches.recognised
-        decisions = undecided(len(texts))
-        rows = counts.sizes.nonzero()[0]
-        seconds["scan"] = next(laps)
-        if self.gate is not None:
-            known = recognised.nonzero()[0]
-            scores = self.gate.subjectivity(found, known, self.vocabulary)
-            record_gate(decisions, known, scores, self.gate.threshold, self.labels.index(NEUTRAL))
-            rows = rows[decisions.stages[rows] == NONE]
-            seconds["hmm"] = next(laps)
-        rows = self.cascade.ask_nb(counts, rows, decisions)
-        seconds["nb"] = next(laps)
-        if len(rows):
-            if self.cascade.pairs is not None:
-                counts = self.cascade.pairs.added_to(counts, spoken, rows, self.alphabet)
-                seconds["parse"] = next(laps)
-            self.cascade.ask_svm(counts, rows, decisions)
-            seconds["svm"] = next(laps)
-        unknown_shares = found.matches.unknown_shares
-        measured = signals(decisions, counts.sizes, unknown_shares)
-        statuses, confidences = judge(decisions.stages, measured, self.calibration, recognised, threshold)
+        scanned = self.scanned(texts)
+        decisions, matches = decide(self.stages, scanned), scanned.found.matches
+        measured = signals(decisions, scanned.counts.sizes, matches.unknown_shares)
+        statuses, confidences = judge(
+            decisions.stages, measured, self._weights, matches.recognised, threshold
+        )
         return Results(
             self.name,
             self.labels,
@@ -118,22 +102,35 @@ class Model:
             decisions.stages,
             decisions.labels[0],
             confidences,
-            unknown_shares,
-            seconds,
-            self._explain(texts, found, counts, decisions) if explain else None,
+            matches.unknown_shares,
+            scanned.stopwatch.seconds,
+            self._explain(texts, scanned, decisions) if explain else None,
         )
 
-    def _explain(
-        self, texts: list[str], found: Scan, counts: Counts, decisions: Decisions
-    ) -> list[Evidence | None]:
-        match_leads = self.cascade.match_leads(found, counts, decisions)
+    def scanned(self, texts: list[str]) -> Scanned:
+        stopwatch = Stopwatch()
+        spoken = customer_side(texts, calls=self.task == "intent")
+        found = scan(split_units(spoken, self.alphabet), self.vocabulary)
+        counts = self.cascade.features(found)
+        stopwatch.lap("scan")
+        return Scanned(spoken, self.alphabet, self.vocabulary, found, counts, stopwatch=stopwatch)
+
+    def _explain(self, texts: list[str], scanned: Scanned, decisions: Decisions) -> list[Evidence | None]:
+        units, matches, _ = scanned.found
+        match_leads = np.zeros(len(matches.terms))
+        for stage in self.stages:
+            if len(rows := (decisions.stages == STAGES.index(stage.name)).nonzero()[0]):
+                stage.add_leads(match_leads, scanned, rows, decisions)
         sentences = None
         if self.gate is not None:
-            self.gate.add_match_leads(match_leads, found, (decisions.stages == HMM).nonzero()[0])
-            passed = (found.matches.recognised & (decisions.stages > HMM)).nonzero()[0]
-            sentences = evidence.subjective_sentences(self.gate, found.units, passed, self.vocabulary)
-        phrases = strongest_phrases(found.units, found.matches, match_leads)
+            passed = (matches.recognised & (decisions.stages > HMM)).nonzero()[0]
+            sentences = evidence.subjective_sentences(self.gate, units, passed, self.vocabulary)
+        phrases = evidence.strongest_phrases(units, matches, match_leads)
         return evidence.assemble(texts, self.labels, decisions, phrases, sentences)
+
+    @cached_property
+    def _weights(self) -> Floats:
+        return weight_table(self.calibration)
 
 
 def load(model: str | PathLike[str]) -> Model:
@@ -145,12 +142,3 @@ def load(model: str | PathLike[str]) -> Model:
 
 def _name(model: Model, content_hash: str) -> str:
     return f"{model.card.name}@{content_hash[:8]}"
-
-
-def _laps() -> Iterator[float]:
-    """The seconds since the last time it was asked."""
-    last = perf_counter()
-    while True:
-        now = perf_counter()
-        yield now - last
-        last = now

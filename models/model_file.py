@@ -1,13 +1,14 @@
 """The model file: one zip of arrays and a JSON manifest, with no pickle in it.
 
 The manifest mirrors the dataclasses that make up a model, so their field names are part of the format.
+A change to them needs a new version, and a step in `upgrade`.
 """
 
 import hashlib
 import io
 import zipfile
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -16,6 +17,14 @@ import numpy as np
 
 from tingfeng.atomic import replacing
 from tingfeng.errors import TingfengError
+from tingfeng.models.arrays import Floats
+from tingfeng.models.upgrades import upgrade
+
+FORMAT_VERSION = 2
+LARGEST_UNPACKED = 4 << 30
+_MANIFEST = "manifest.json"
+
+Stored = TypeVar("Stored")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,13 +46,6 @@ class Card:
     """The shares of validation messages that were `objective`, `low_margin` and `uncertain`."""
     expected_unknown_share: float
     notes: list[str]
-
-
-FORMAT_VERSION = 1
-LARGEST_UNPACKED = 4 << 30
-_MANIFEST = "manifest.json"
-
-Stored = TypeVar("Stored")
 
 
 class _Manifest(msgspec.Struct):
@@ -81,10 +83,10 @@ def read(path: Path, kind: type[Stored]) -> tuple[Stored, str]:
             members = {name: archive.read(name) for name in archive.namelist() if name != _MANIFEST}
         if _hash(manifest.model, members) != manifest.content_hash:
             raise ValueError("its content does not match its hash")
-        model = msgspec.convert(
-            manifest.model, kind, dec_hook=lambda wanted, name: _array(members[name], wanted)
-        )
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError) as error:
+        tree = upgrade(manifest.model, manifest.format_version, lambda name: _array(members[name], Floats))
+        model = msgspec.convert(tree, kind, dec_hook=lambda wanted, name: _array(members[name], wanted))
+        _check_fields(tree, model)
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError) as error:
         raise TingfengError(
             f"{path} is not a whole Tingfeng model ({error}). "
             "Copy it again, or make one with `tingfeng train`."
@@ -92,6 +94,16 @@ def read(path: Path, kind: type[Stored]) -> tuple[Stored, str]:
     except OSError as error:
         raise TingfengError(f"Cannot read the model {path}: {error.strerror}. Check the path.") from None
     return model, manifest.content_hash
+
+
+def _check_fields(tree: Any, part: object, above: str = "") -> None:
+    """msgspec passes over unknown keys and fills in defaults, so a renamed field would change answers."""
+    if is_dataclass(part):
+        names = {field.name for field in fields(part)}
+        if odd := names ^ tree.keys():
+            raise ValueError(f"its field {above}{min(odd)} is unknown or missing")
+        for name in names:
+            _check_fields(tree[name], getattr(part, name), f"{above}{name}.")
 
 
 def _take_apart(model: object) -> tuple[Any, dict[str, bytes]]:

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 Status = Literal["labelled", "uncertain", "empty"]
-Stage = Literal["hmm", "nb", "svm"]
+StageName = Literal["hmm", "nb", "svm"]
 
 STATUSES: tuple[Status, ...] = ("labelled", "uncertain", "empty")
 LABELLED, UNCERTAIN, EMPTY = range(3)
-STAGES: tuple[Stage, ...] = ("hmm", "nb", "svm")
+STAGES: tuple[StageName, ...] = ("hmm", "nb", "svm")
 HMM, NB, SVM = range(3)
 NONE = -1
 """The stage and the label of an empty message."""
@@ -54,7 +54,7 @@ class Result(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
     status: Status
     label: str | None
     confidence: float
-    stage: Stage | None
+    stage: StageName | None
     model: str
     evidence: Evidence | None = None
 
@@ -106,7 +106,7 @@ class Results(Sequence[Result]):
         return [STATUSES[code] for code in self.status_codes.tolist()]
 
     @property
-    def stages(self) -> list[Stage | None]:
+    def stages(self) -> list[StageName | None]:
         names = (*STAGES, None)
         return [names[code] for code in self.stage_codes.tolist()]
 

@@ -9,12 +9,13 @@ import numpy as np
 
 from tingfeng.models.arrays import Rows
 from tingfeng.models.model import Model, Task, load
-from tingfeng.models.results import NEUTRAL
+from tingfeng.models.results import NEUTRAL, StageName
 from tingfeng.models.scanner.vocabulary import merge
+from tingfeng.models.stages.gate import GateStage
 from tingfeng.models.text.turns import customer_side
 from tingfeng.trainer.card import write_card
 from tingfeng.trainer.classifiers.adaptation import AdaptingLearner
-from tingfeng.trainer.classifiers.assessment import OFF_TOPIC, UNKNOWN, GateScores, assess
+from tingfeng.trainer.classifiers.assessment import OFF_TOPIC, UNKNOWN, assess
 from tingfeng.trainer.classifiers.confidence import uncertain_threshold
 from tingfeng.trainer.classifiers.learner import Learner, RecipeLearner
 from tingfeng.trainer.classifiers.validation import ALWAYS_PASS_ON, cascade_threshold, hold_out
@@ -113,12 +114,13 @@ def _carry_out(plan: Plan, examples: Examples, progress: Progress) -> Model:
     )
 
     answers = tuple(dict.fromkeys((*classes, NEUTRAL))) if gate else classes
-    gate_scores = gate and GateScores(
-        gate.scores[order], gate.portable.gate.threshold, answers.index(NEUTRAL)
-    )
+    thresholds: dict[StageName, float] = {"nb": passing}
+    if gate:
+        front = GateStage(gate.portable.gate, answers.index(NEUTRAL))
+        held_out, thresholds[front.name] = held_out.behind(front, gate.scores[order]), front.threshold
     choose_threshold = partial(uncertain_threshold, plan.task, len(classes), plan.target_precision)
     assessment = assess(
-        held_out, _numbered(labels, answers, len(off_topic))[order], passing, gate_scores, choose_threshold
+        held_out, _numbered(labels, answers, len(off_topic))[order], thresholds, choose_threshold
     )
 
     progress("Fitting on all rows", 0, 1)

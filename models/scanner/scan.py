@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tingfeng.models.arrays import Floats, Ints, Rows, Weights
+from tingfeng.models.arrays import Ints, Weights
 from tingfeng.models.kernel import kernel
 from tingfeng.models.scanner.units import Units
 from tingfeng.models.scanner.vocabulary import Matches, Vocabulary
@@ -55,22 +55,3 @@ def count(offsets: Ints, features: Ints, bounds: Ints, width: int) -> Counts:
                 values[np.uint32(place - 1)] += 1
         new_offsets[row + 1], sizes[row] = total, bounds[row, 1] - bounds[row, 0]
     return Counts(new_offsets, distinct[:total], values[:total], sizes)
-
-
-@kernel
-def share_out(
-    shares: Floats, amounts: Floats, counts: Counts, rows: Rows, offsets: Ints, features: Ints, width: int
-) -> None:
-    """The reverse of `count`: divide each entry's amount equally among the occurrences counted into it.
-
-    Features that are negative, or not below `width`, get nothing.
-    """
-    share_of_feature = np.empty(width + 1, np.float32)
-    for row in rows:
-        for entry in range(np.uint32(counts.offsets[row]), np.uint32(counts.offsets[row + 1])):
-            share_of_feature[min(np.uint32(counts.features[entry]), np.uint32(width))] = (
-                amounts[entry] / counts.values[entry]
-            )
-        share_of_feature[width] = 0
-        for index in range(np.uint32(offsets[row]), np.uint32(offsets[row + 1])):
-            shares[index] = share_of_feature[min(np.uint32(features[index]), np.uint32(width))]

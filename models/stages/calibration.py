@@ -12,32 +12,45 @@ from numpy.typing import NDArray
 from tingfeng.models.arrays import Flags, Floats, Ints, Weights
 from tingfeng.models.kernel import kernel
 from tingfeng.models.results import EMPTY, LABELLED, NB, NONE, STAGES, UNCERTAIN
-from tingfeng.models.stages.stage import Decisions, distance
+from tingfeng.models.stages.cascade import distance
+from tingfeng.models.stages.stage import Decisions
 
-SIGNALS = 9
-UNSIGNED_SIGNALS = 2
-"""The first signals may count either way. Each of the others can only speak for a decision."""
-CONSTANT, FAMILIARITY = 0, 7
-IN_SCOPE = len(STAGES)
-"""The row of a calibration that follows those of the stages."""
+SIGNALS = (
+    *("constant", "log_size", "lead", "root_lead", "lead_by_root_size"),
+    *("root_distance", "score", "familiarity", "subjectivity"),
+)
+EITHER_WAY = ("constant", "log_size")
+"""Each of the other signals can only speak for a decision."""
+IN_SCOPE = "in_scope"
+
+Calibration = dict[str, dict[str, float]]
+"""The weight of each signal, for each stage by its name and for `IN_SCOPE`. What is left out weighs 0."""
+
+_SIGNALS, _SCOPE_ROW = len(SIGNALS), len(STAGES)
+
+
+def weight_table(calibration: Calibration) -> Floats:
+    """(stages + 1, signals), as `judge` takes it."""
+    rows = [calibration.get(part, {}) for part in (*STAGES, IN_SCOPE)]
+    return np.array([[row.get(signal, 0.0) for signal in SIGNALS] for row in rows])
 
 
 @kernel
 def signals(decisions: Decisions, sizes: Ints, unknown_shares: Weights) -> Floats:
-    """(messages, SIGNALS)."""
-    found = np.zeros((len(sizes), SIGNALS))
+    """(messages, signals), in the order of `SIGNALS`."""
+    found = np.zeros((len(sizes), _SIGNALS))
     for row, size in enumerate(sizes):
         if decisions.stages[row] == NONE:
             continue
         first, second = decisions.scores[0, row], decisions.scores[1, row]
         lead = first - second
-        found[row, CONSTANT], found[row, 1] = 1, log(size)
+        found[row, 0], found[row, 1] = 1, log(size)
         found[row, 2], found[row, 3], found[row, 4] = lead, sqrt(lead), lead / sqrt(size)
         if decisions.stages[row] == NB:
             found[row, 5] = sqrt(distance(first, second))
         else:
             found[row, 6] = first
-        found[row, FAMILIARITY] = -unknown_shares[row]
+        found[row, 7] = -unknown_shares[row]
         found[row, 8] = min(decisions.subjectivity[row], 2.0)
     return found
 
@@ -52,9 +65,9 @@ def judge(
         if stage == NONE:
             continue
         right = in_scope = 0.0
-        for signal in range(SIGNALS):
+        for signal in range(_SIGNALS):
             right += found[row, signal] * weights[stage, signal]
-            in_scope += found[row, signal] * weights[IN_SCOPE, signal]
+            in_scope += found[row, signal] * weights[_SCOPE_ROW, signal]
         probability = 1 / (1 + exp(-right)) / (1 + exp(-in_scope))
         # With nothing known, the label is a guess that no validation has measured.
         confidences[row] = np.rint(1e4 * min(probability, 0.9999 if recognised[row] else 0.5)) / 1e4

@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass, replace
 from math import sqrt
+from typing import ClassVar
 
 import numpy as np
 
 from tingfeng.models.arrays import Floats, Ints, Rows
-from tingfeng.models.kernel import kernel
-from tingfeng.models.results import NB, SVM
-from tingfeng.models.scanner.scan import Counts, Scan, count, share_out
+from tingfeng.models.kernel import inline, kernel
+from tingfeng.models.results import NB, SVM, StageName
+from tingfeng.models.scanner.scan import Counts, Scan, count
 from tingfeng.models.stages.pairs import Pairs
 from tingfeng.models.stages.scorer import Scorer
-from tingfeng.models.stages.stage import Decisions, distances, record_scores
+from tingfeng.models.stages.stage import Decisions, Scanned, leads, record_scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,17 +43,6 @@ class Cascade:
         more = terms - len(self.feature_of_term)
         return replace(self, feature_of_term=np.pad(self.feature_of_term, (0, more), constant_values=-1))
 
-    def ask_nb(self, counts: Counts, rows: Rows, decisions: Decisions) -> Rows:
-        """Record NB's decisions, and return the rows that it passes on."""
-        if self.nb is None:
-            return rows
-        record_scores(decisions, rows, self.nb.score(counts, rows), NB)
-        return rows[:0] if self.svm is None else rows[distances(decisions, rows) < self.threshold]
-
-    def ask_svm(self, counts: Counts, rows: Rows, decisions: Decisions) -> None:
-        if self.svm is not None:
-            record_scores(decisions, rows, self.final_scores(counts, rows), SVM)
-
     def final_scores(self, counts: Counts, rows: Rows) -> Floats:
         """The last classifier's scores. `counts` must include the pairs, if there are any."""
         last = self.svm or self.nb
@@ -62,26 +52,82 @@ class Cascade:
             _add_blend(scores, self.nb.score(counts, rows), counts.sizes, rows, self.blend)
         return scores
 
-    def match_leads(self, found: Scan, counts: Counts, decisions: Decisions) -> Floats:
-        """Each match's part in the lead of its message's label over the runner-up."""
-        leads, width = np.zeros(len(counts.values)), 0
-        if self.svm is not None:
-            rows = (decisions.stages == SVM).nonzero()[0]
-            self.svm.add_leads(leads, counts, rows, decisions.labels, np.ones(len(rows)))
-            width = len(self.svm.weights) if self.pairs is None else self.pairs.first_feature
-        if self.nb is not None:
-            rows = (decisions.stages >= NB).nonzero()[0]
-            shares = np.where(decisions.stages[rows] == NB, 1.0, self.blend / np.sqrt(counts.sizes[rows]))
-            self.nb.add_leads(leads, counts, rows, decisions.labels, shares)
-            width = len(self.nb.weights)
-        features, rows = self._match_features(found), (decisions.stages >= NB).nonzero()[0]
-        match_leads = np.zeros(len(features))
-        share_out(match_leads, leads, counts, rows, found.matches.offsets, features, width)
-        return match_leads
+    def add_final_leads(
+        self, match_leads: Floats, scanned: Scanned, rows: Rows, decisions: Decisions, share: float
+    ) -> None:
+        """Add this share of each match's part in the lead by `final_scores`."""
+        assert self.svm is not None
+        shares = np.full(len(rows), share)
+        self.add_leads(self.svm, match_leads, scanned, rows, decisions, shares)
+        if self.nb is not None and self.blend:
+            shares *= self.blend / np.sqrt(scanned.counts.sizes[rows])
+            self.add_leads(self.nb, match_leads, scanned, rows, decisions, shares)
+
+    def add_leads(
+        self,
+        scorer: Scorer,
+        match_leads: Floats,
+        scanned: Scanned,
+        rows: Rows,
+        decisions: Decisions,
+        shares: Floats,
+    ) -> None:
+        matches = scanned.found.matches._replace(terms=self._match_features(scanned.found))
+        scorer.add_leads(match_leads, matches, scanned.counts, rows, decisions.labels, shares)
 
     def _match_features(self, found: Scan) -> Ints:
         terms = found.matches.terms
         return terms if self.feature_of_term is None else self.feature_of_term[terms]
+
+
+@dataclass(frozen=True, eq=False)
+class NbStage:
+    name: ClassVar[StageName] = "nb"
+    cascade: Cascade
+    nb: Scorer
+
+    @property
+    def threshold(self) -> float:
+        return self.cascade.threshold
+
+    def answer(self, scanned: Scanned, rows: Rows, decisions: Decisions) -> Floats:
+        record_scores(decisions, rows, self.nb.score(scanned.counts, rows), NB)
+        return _distances(decisions, rows)
+
+    def add_leads(self, match_leads: Floats, scanned: Scanned, rows: Rows, decisions: Decisions) -> None:
+        self.cascade.add_leads(self.nb, match_leads, scanned, rows, decisions, np.ones(len(rows)))
+
+
+@dataclass(frozen=True, eq=False)
+class SvmStage:
+    name: ClassVar[StageName] = "svm"
+    cascade: Cascade
+    threshold: float = 0.0
+
+    def answer(self, scanned: Scanned, rows: Rows, decisions: Decisions) -> Floats:
+        pairs = self.cascade.pairs
+        if pairs is not None and not scanned.parsed:
+            scanned.counts = pairs.added_to(scanned.counts, scanned.texts, rows, scanned.alphabet)
+            scanned.stopwatch.lap("parse")
+        record_scores(decisions, rows, self.cascade.final_scores(scanned.counts, rows), SVM)
+        return leads(decisions, rows)
+
+    def add_leads(self, match_leads: Floats, scanned: Scanned, rows: Rows, decisions: Decisions) -> None:
+        self.cascade.add_final_leads(match_leads, scanned, rows, decisions, 1.0)
+
+
+@inline
+def distance(first: float, second: float) -> float:
+    """Xia and Zong's dist between the two highest log joint probabilities."""
+    return abs(first - second) / max(abs(first + second), 1e-12)
+
+
+@kernel
+def _distances(decisions: Decisions, rows: Rows) -> Floats:
+    found = np.empty(len(rows))
+    for index, row in enumerate(rows):
+        found[index] = distance(decisions.scores[0, row], decisions.scores[1, row])
+    return found
 
 
 @kernel

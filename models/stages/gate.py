@@ -1,17 +1,20 @@
 """The subjectivity gate, which stops messages that hold no opinion."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from math import inf, nextafter
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from tingfeng.models.arrays import Floats, Rows
 from tingfeng.models.kernel import kernel
-from tingfeng.models.scanner.scan import Scan, scan, share_out
+from tingfeng.models.results import HMM, StageName
+from tingfeng.models.scanner.scan import Scan, scan
 from tingfeng.models.scanner.units import Units, split_sentences
 from tingfeng.models.scanner.vocabulary import Vocabulary
 from tingfeng.models.stages.hmm import Hmm
 from tingfeng.models.stages.scorer import Scorer
+from tingfeng.models.stages.stage import Decisions, Scanned
 
 OBJECTIVE, SUBJECTIVE = 0, 1
 
@@ -64,22 +67,46 @@ class Gate:
     def sentence_scores(self, sentences: Sentences) -> Floats:
         return sentences.term_scores + self.hmm_weight * sentences.hmm_scores
 
-    def add_match_leads(self, match_leads: Floats, found: Scan, stopped: Rows) -> None:
-        """In messages that were stopped, add how much each match's term speaks for their being objective."""
-        if self.terms is None or len(stopped) == 0:
-            return
-        counts, leads = found.counts, np.zeros(len(found.counts.values))
-        rivals = np.repeat(np.array([[OBJECTIVE], [SUBJECTIVE]], np.int32), len(counts.sizes), axis=1)
-        self.terms.add_leads(leads, counts, stopped, rivals, np.ones(len(stopped)))
-        share_out(
-            match_leads,
-            leads,
-            counts,
-            stopped,
-            found.matches.offsets,
-            found.matches.terms,
-            len(self.terms.weights),
-        )
+
+@dataclass(frozen=True, eq=False)
+class GateStage:
+    """Its only answer is `neutral`, and it is as sure of that as a message is objective."""
+
+    name: ClassVar[StageName] = "hmm"
+    gate: Gate
+    neutral: int
+    """The number of that label."""
+
+    @property
+    def threshold(self) -> float:
+        return nextafter(-self.gate.threshold, inf)
+
+    def answer(self, scanned: Scanned, rows: Rows, decisions: Decisions) -> Floats:
+        recognised = scanned.found.matches.recognised[rows]
+        known, sureness = rows[recognised], np.full(len(rows), -inf)
+        scores = self.gate.subjectivity(scanned.found, known, scanned.vocabulary)
+        self.record(decisions, known, scores)
+        sureness[recognised] = -scores
+        return sureness
+
+    def record(self, decisions: Decisions, rows: Rows, subjectivity: Floats) -> None:
+        _record(decisions, rows, subjectivity, self.gate.threshold, self.neutral)
+
+    def add_leads(self, match_leads: Floats, scanned: Scanned, rows: Rows, decisions: Decisions) -> None:
+        """How much each match's term speaks for the message's being objective."""
+        if self.gate.terms is not None:
+            _, matches, counts = scanned.found
+            rivals = np.repeat(np.array([[OBJECTIVE], [SUBJECTIVE]], np.int32), len(counts.sizes), axis=1)
+            self.gate.terms.add_leads(match_leads, matches, counts, rows, rivals, np.ones(len(rows)))
+
+
+@kernel
+def _record(decisions: Decisions, rows: Rows, scores: Floats, threshold: float, neutral: int) -> None:
+    for index, row in enumerate(rows):
+        decisions.subjectivity[row] = scores[index] - threshold
+        if scores[index] < threshold:
+            decisions.stages[row], decisions.labels[0, row] = HMM, neutral
+            decisions.scores[0, row] = threshold - scores[index]
 
 
 @kernel

@@ -9,6 +9,7 @@ import numpy as np
 from tingfeng.models.arrays import Floats, Ints, Rows, Weights
 from tingfeng.models.kernel import inline, kernel, prefetch
 from tingfeng.models.scanner.scan import Counts
+from tingfeng.models.scanner.vocabulary import Matches
 
 
 class Transform(IntEnum):
@@ -68,11 +69,13 @@ class Scorer:
         )
         return replace(self, scales=scales, weights=weights)
 
-    def add_leads(self, leads: Floats, counts: Counts, rows: Rows, rivals: Ints, shares: Floats) -> None:
-        """Add to `leads`, for each entry of `counts` in the given rows, that row's share of what the entry
-        gives class `rivals[0, row]` over class `rivals[1, row]`."""
+    def add_leads(
+        self, match_leads: Floats, matches: Matches, counts: Counts, rows: Rows, rivals: Ints, shares: Floats
+    ) -> None:
+        """Add, for each match in the given rows, that row's share of what the match gives class
+        `rivals[0, row]` over class `rivals[1, row]`. The terms of `matches` are the features of `counts`."""
         values = feature_values(counts, rows, self.transform, self.norm, self.scales)
-        _add_leads(leads, counts, rows, values, self.weights, rivals, shares)
+        _add_leads(match_leads, matches, counts, rows, values, self.weights, rivals, shares)
 
 
 @inline
@@ -148,13 +151,25 @@ def _score(
 
 @kernel
 def _add_leads(
-    leads: Floats, counts: Counts, rows: Rows, values: Floats, weights: Weights, rivals: Ints, shares: Floats
+    match_leads: Floats,
+    matches: Matches,
+    counts: Counts,
+    rows: Rows,
+    values: Floats,
+    weights: Weights,
+    rivals: Ints,
+    shares: Floats,
 ) -> None:
-    offsets, features = counts.offsets, counts.features
+    """A feature's lead is divided equally among its occurrences."""
+    width = np.uint32(len(weights))
+    lead_of_feature = np.empty(len(weights) + 1, np.float32)
     for index, row in enumerate(rows):
         winner, loser = np.uint32(rivals[0, row]), np.uint32(rivals[1, row])
-        for entry in _entries(offsets, row):
-            feature = np.uint32(min(features[entry], len(weights) - 1))
-            leads[entry] += (
-                shares[index] * values[entry] * (weights[feature, winner] - weights[feature, loser])
-            )
+        for entry in _entries(counts.offsets, row):
+            feature = np.uint32(counts.features[entry])
+            if feature < width:
+                lead = weights[feature, winner] - weights[feature, loser]
+                lead_of_feature[feature] = shares[index] * values[entry] * lead / counts.values[entry]
+        lead_of_feature[width] = 0  # For features past the last, and for negative ones, which wrap around.
+        for match in _entries(matches.offsets, row):
+            match_leads[match] += lead_of_feature[min(np.uint32(matches.terms[match]), width)]

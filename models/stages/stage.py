@@ -1,19 +1,26 @@
-"""Which stage decided each message of a batch, and its best labels there. Each stage fills in its rows."""
+"""What a stage is, what it is given, and where it writes its answers."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from time import perf_counter
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tingfeng.models.arrays import Floats, Ints, Rows
-from tingfeng.models.kernel import inline, kernel
-from tingfeng.models.results import HMM, NONE
+from tingfeng.models.kernel import kernel
+from tingfeng.models.results import NONE, StageName
+from tingfeng.models.scanner.alphabet import Alphabet
+from tingfeng.models.scanner.scan import Counts, Scan
+from tingfeng.models.scanner.vocabulary import Vocabulary
 
 PLACES = 3
 """The winner and two runners-up."""
 
 
 class Decisions(NamedTuple):
+    """Which stage answered each message last, and its best labels."""
+
     stages: NDArray[np.int8]
     labels: Ints
     """(PLACES, messages), best first; NONE where there are fewer labels."""
@@ -23,19 +30,52 @@ class Decisions(NamedTuple):
     """How far past the gate's threshold each message is; 0 without a gate."""
 
 
+class Stopwatch:
+    def __init__(self) -> None:
+        self.seconds: dict[str, float] = {}
+        self._last = perf_counter()
+
+    def lap(self, step: str) -> None:
+        now = perf_counter()
+        self.seconds[step], self._last = now - self._last, now
+
+
+@dataclass(eq=False, slots=True)
+class Scanned:
+    """Messages as the stages take them."""
+
+    texts: list[str]
+    alphabet: Alphabet
+    vocabulary: Vocabulary
+    found: Scan
+    counts: Counts
+    """The features of NB and the SVM."""
+    parsed: bool = False
+    """Whether `counts` holds every row's dependency pairs already."""
+    stopwatch: Stopwatch = field(default_factory=Stopwatch)
+
+
+class Stage(Protocol):
+    """Answers the rows that it is asked about. The next stage is asked about those it is not sure of."""
+
+    @property
+    def name(self) -> StageName: ...
+
+    @property
+    def threshold(self) -> float:
+        """The sureness from which an answer stands."""
+
+    def answer(self, scanned: Scanned, rows: Rows, decisions: Decisions) -> Floats:
+        """Write the answers to these rows into `decisions`, and return how sure each one is."""
+
+    def add_leads(self, match_leads: Floats, scanned: Scanned, rows: Rows, decisions: Decisions) -> None:
+        """In rows that this stage decided, add each match's part in the label's lead over the runner-up."""
+
+
 @kernel
 def undecided(messages: int) -> Decisions:
     stages, labels = np.full(messages, NONE, np.int8), np.full((PLACES, messages), NONE, np.int32)
     return Decisions(stages, labels, np.zeros((PLACES, messages)), np.zeros(messages))
-
-
-@kernel
-def record_gate(decisions: Decisions, rows: Rows, scores: Floats, threshold: float, neutral: int) -> None:
-    for index, row in enumerate(rows):
-        decisions.subjectivity[row] = scores[index] - threshold
-        if scores[index] < threshold:
-            decisions.stages[row], decisions.labels[0, row] = HMM, neutral
-            decisions.scores[0, row] = threshold - scores[index]
 
 
 @kernel
@@ -56,15 +96,10 @@ def record_scores(decisions: Decisions, rows: Rows, scores: Floats, stage: int) 
                 labels[place, row], best[place, row] = label, scores[index, label]
 
 
-@inline
-def distance(first: float, second: float) -> float:
-    """Xia and Zong's dist between the two highest log joint probabilities."""
-    return abs(first - second) / max(abs(first + second), 1e-12)
-
-
 @kernel
-def distances(decisions: Decisions, rows: Rows) -> Floats:
+def leads(decisions: Decisions, rows: Rows) -> Floats:
+    """How far each row's label is ahead of the runner-up."""
     found = np.empty(len(rows))
     for index, row in enumerate(rows):
-        found[index] = distance(decisions.scores[0, row], decisions.scores[1, row])
+        found[index] = decisions.scores[0, row] - decisions.scores[1, row]
     return found

@@ -2,6 +2,7 @@
 
 import json
 import random
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import pytest
 import tingfeng
 from tingfeng.models import starters
 from tingfeng.models.batching import LONGEST_TEXT
+from tingfeng.models.stages.order import ask_all, decide, replay
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("field_cases.jsonl").open(encoding="utf-8")]
 _PIECES = [case["text"] for case in CASES] + ["查一下话费", "my card has not arrived", "。", "\n", "宽带坏了"]
@@ -37,30 +39,25 @@ def test_an_answer_is_the_same_alone_in_any_batch_and_after_saving(model, tmp_pa
     order = np.random.default_rng(0).integers(len(TEXTS), size=3000)
     assert list(model.classify([TEXTS[row] for row in order], explain=True)) == [alone[row] for row in order]
     model.save(tmp_path / "copy.tingfeng")
-    assert list(tingfeng.load(tmp_path / "copy.tingfeng").classify(TEXTS, explain=True)) == alone
+    assert list(tingfeng.load(tmp_path / "copy.tingfeng").classify(TEXTS, explain=True)) == list(
+        replace(model).classify(TEXTS, explain=True)
+    )
 
 
-def test_evidence_quotes_the_text_and_adds_up_to_the_margin(model):
+def test_evidence_quotes_the_text(model):
     for text, result in zip(TEXTS, model.classify(TEXTS, explain=True), strict=True):
-        if result.status == "empty":
-            assert result.evidence is None
-            continue
-        evidence = result.evidence
-        assert all(text[phrase.start : phrase.end] == phrase.text for phrase in evidence.phrases)
-        total = sum(phrase.weight for phrase in evidence.phrases) + evidence.rest
-        assert total == pytest.approx(evidence.runners_up[0].margin, abs=1e-3)
+        assert (result.evidence is None) == (result.status == "empty")
+        for phrase in result.evidence.phrases if result.evidence else ():
+            assert text[phrase.start : phrase.end] == phrase.text
 
 
-@pytest.mark.parametrize("text", ["太差了", "好", "terrible", "not"])
-def test_a_phrase_that_is_the_whole_text_leaves_only_the_bias(text):
-    model = load("starter:sentiment")
-    result = model.classify([text], explain=True)[0]
-    winner, cascade = model.classes.index(result.label), model.cascade
-    bias = cascade.nb.bias
-    if result.stage == "svm":
-        bias = cascade.svm.bias + cascade.blend * bias / np.sqrt(1 if text.isascii() else len(text))
-    assert [phrase.text for phrase in result.evidence.phrases] == [text]
-    assert result.evidence.rest == pytest.approx(bias[winner] - bias[1 - winner], abs=2e-3)
+def test_replaying_every_stages_answers_gives_what_serving_decides(model):
+    served = decide(model.stages, model.scanned(TEXTS))
+    answers = ask_all(model.stages, model.scanned(TEXTS))
+    replayed = replay(answers, {stage.name: stage.threshold for stage in model.stages})
+    assert len(set(served.stages)) > 2
+    for ours, theirs in zip(served, replayed, strict=True):
+        assert ours.tolist() == theirs.tolist()
 
 
 def test_one_complaint_gets_a_long_notice_through_the_gate():

@@ -1,13 +1,16 @@
 import json
 import random
 import zipfile
-from dataclasses import replace
+from dataclasses import asdict, fields, is_dataclass, replace
+from importlib.util import find_spec
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 import tingfeng
-from tingfeng.models import starters
+from tingfeng.models import model_file, starters
+from tingfeng.models.stages.pairs import PIPELINES
 
 HOTLINE = starters.locate("starter:hotline")
 RELEASED = Path(__file__).with_name("released")
@@ -27,6 +30,8 @@ def rewritten(path, change):
 def test_a_file_of_each_released_format_gives_the_answers_it_gave(path):
     """Never regenerate these files: they stand for the ones that users have."""
     expected = json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))
+    if "pairs" in path.stem and not all(map(find_spec, ["spacy", *PIPELINES.values()])):
+        pytest.skip("spaCy with zh_core_web_sm and en_core_web_sm is not installed")
     results = tingfeng.load(path).classify(expected)
     assert [[r.status, r.label, r.confidence, r.stage, r.model] for r in results] == list(expected.values())
 
@@ -56,6 +61,30 @@ def test_an_edited_manifest_is_refused(tmp_path):
     path = rewritten(tmp_path / "model", lambda old: old | {"model": old["model"] | {"threshold": 0.01}})
     with pytest.raises(tingfeng.TingfengError, match="does not match its hash"):
         tingfeng.load(path)
+
+
+@pytest.mark.parametrize("change", ["added", "renamed", "left out"])
+def test_a_field_that_is_unknown_or_missing_is_refused(tmp_path, change):
+    tree = asdict(tingfeng.load(HOTLINE))
+    if change != "added":
+        del tree["cascade"]["pairs"]
+    if change != "left out":
+        tree["cascade"]["links"] = None
+    model_file.write(tree, tmp_path / "model")
+    with pytest.raises(tingfeng.TingfengError, match=r"cascade\.(links|pairs) is unknown or missing"):
+        tingfeng.load(tmp_path / "model")
+
+
+def declared_paths(kind, above=""):
+    for option in filter(is_dataclass, get_args(kind) or [kind]):
+        for field in fields(option):
+            yield from [*declared_paths(field.type, f"{above}{field.name}.")] or [above + field.name]
+
+
+def test_the_fields_of_this_format_are_pinned():
+    """A change to these needs a new format version, a step in `upgrade`, and a list of its own."""
+    pinned = Path(__file__).with_name(f"format-{model_file.FORMAT_VERSION}-fields.txt")
+    assert sorted(declared_paths(tingfeng.Model)) == pinned.read_text(encoding="utf-8").split()
 
 
 def test_a_newer_format_asks_for_an_upgrade(tmp_path):

@@ -1,12 +1,12 @@
 """From held-out decisions to a model's calibration, its `uncertain` threshold and its card's figures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from tingfeng.models.arrays import Flags, Floats, Rows
-from tingfeng.models.results import HMM, LABELLED, NB, SVM, UNCERTAIN
-from tingfeng.models.stages.calibration import judge, signals
-from tingfeng.models.stages.stage import record_gate
+from tingfeng.models.results import HMM, LABELLED, NB, UNCERTAIN, StageName
+from tingfeng.models.stages.calibration import Calibration, judge, signals, weight_table
+from tingfeng.models.stages.order import replay
 from tingfeng.trainer.classifiers.confidence import fit_calibration
 from tingfeng.trainer.classifiers.validation import HeldOut
 from tingfeng.trainer.evaluation.scores import calibration_error, macro_f1
@@ -15,14 +15,8 @@ UNKNOWN, OFF_TOPIC = -1, -2
 """In place of a true label: no answer can be checked, or every answer is wrong."""
 
 
-class GateScores(NamedTuple):
-    scores: Floats
-    threshold: float
-    neutral: int
-
-
 class Assessment(NamedTuple):
-    calibration: Floats
+    calibration: Calibration
     threshold: float
     figures: dict[str, float]
     expected_rejects: dict[str, float]
@@ -32,14 +26,10 @@ class Assessment(NamedTuple):
 def assess(
     held_out: HeldOut,
     truth: Rows,
-    cascade_threshold: float,
-    gate: GateScores | None,
+    thresholds: Mapping[StageName, float],
     choose_threshold: Callable[[Floats, Flags], float],
 ) -> Assessment:
-    decisions = held_out.decisions(cascade_threshold)
-    if gate is not None:
-        known = held_out.recognised.nonzero()[0]
-        record_gate(decisions, known, gate.scores[known], gate.threshold, gate.neutral)
+    decisions = replay(held_out.answers, thresholds)
     stages, predicted = decisions.stages, decisions.labels[0]
     measured, right = signals(decisions, held_out.sizes, held_out.unknown_shares), predicted == truth
     real: Flags = (truth >= 0) & (held_out.sizes > 0)
@@ -47,10 +37,10 @@ def assess(
     off_topic = truth == OFF_TOPIC
     used = (real | off_topic) & held_out.recognised
     calibration = fit_calibration(stages[used], measured[used], right[used], off_topic[used])
-    confidences = judge(stages, measured, calibration, held_out.recognised, 0.0)[1]
+    confidences = judge(stages, measured, weight_table(calibration), held_out.recognised, 0.0)[1]
     threshold = choose_threshold(confidences[real], right[real])
 
-    statuses = judge(stages, measured, calibration, held_out.recognised, threshold)[0][real]
+    statuses = judge(stages, measured, weight_table(calibration), held_out.recognised, threshold)[0][real]
     stages, right, labelled = stages[real], right[real], statuses == LABELLED
     figures = {
         "accuracy": right.mean(),
@@ -62,7 +52,7 @@ def assess(
     }
     rejects = {
         "objective": (stages == HMM).mean(),
-        "low_margin": (stages == SVM).mean(),
+        "low_margin": (stages > NB).mean(),
         "uncertain": (statuses == UNCERTAIN).mean(),
     }
     unknown_share = round(float(held_out.unknown_shares[real].mean()), 4)

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
-from math import ceil
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from tingfeng.models.arrays import Ints, Rows
-from tingfeng.models.scanner.scan import Counts, Scan
 from tingfeng.models.scanner.vocabulary import Vocabulary
 from tingfeng.models.stages.cascade import Cascade
-from tingfeng.models.stages.stage import distances, undecided
+from tingfeng.models.stages.order import ask_all, in_order, replay
+from tingfeng.models.stages.stage import Scanned
 from tingfeng.trainer.classifiers import Classifier
 from tingfeng.trainer.data.folds import Fold, Progress, each
 from tingfeng.trainer.evaluation.scores import merit
@@ -49,14 +48,6 @@ class Learner(Protocol):
 
 def work_of(learner: Learner) -> int:
     return int(learner.corpus.matrix.nnz) * learner.classes
-
-
-def counts_of(corpus: Corpus, rows: Rows, found: Scan, cascade: Cascade) -> Counts:
-    """What the cascade's SVM would see of the given rows, with the pairs that were parsed before."""
-    counts = cascade.features(found)
-    if cascade.pairs is None or corpus.parse is None:
-        return counts
-    return cascade.pairs.joined(counts, *corpus.parse.of(rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,12 +105,11 @@ class RecipeLearner:
         predictions = []
         for selection in recipe.selections:
             features = self._features(fold.training, selection)
-            found = self.corpus.scan(held_out, features.vocabulary)
-            counts = counts_of(self.corpus, held_out, found, features.cascade(None, None, 0.0))
+            scanned = self.corpus.scanned(held_out, features.vocabulary, features.cascade(None, None, 0.0))
             nbs = [nb.fit(features.class_counts) if nb else None for nb in recipe.nbs]
             svms = [svm.fit(features.svm_class_counts) if svm else None for svm in recipe.svms]
             predictions += [
-                _predict(features.cascade(*parts), counts) for parts in product(nbs, svms, recipe.blends)
+                _predict(features.cascade(*parts), scanned) for parts in product(nbs, svms, recipe.blends)
             ]
         shape = len(recipe.selections), len(recipe.nbs), len(recipe.svms), len(recipe.blends), len(held_out)
         return np.stack(predictions).reshape(shape)
@@ -132,13 +122,11 @@ class RecipeLearner:
         return choose_features(self.corpus, rows, self.labels[rows], self.classes, selection)
 
 
-def _predict(cascade: Cascade, counts: Counts) -> Ints:
-    """With NB passing on a usual share, since the threshold is chosen later."""
-    rows, decisions = np.arange(len(counts.sizes)), undecided(len(counts.sizes))
-    cascade.ask_nb(counts, rows, decisions)
-    if cascade.nb is not None:
-        rows = np.sort(
-            np.argsort(distances(decisions, rows), kind="stable")[: ceil(_USUALLY_PASSED * len(rows))]
-        )
-    cascade.ask_svm(counts, rows, decisions)
-    return np.array(decisions.labels[0])
+def _predict(cascade: Cascade, scanned: Scanned) -> Ints:
+    """With each stage passing on a usual share, since the thresholds are chosen later."""
+    answers = ask_all(in_order(None, cascade), scanned)
+    thresholds = {
+        name: float(np.quantile(sureness, _USUALLY_PASSED, method="higher"))
+        for name, (_, sureness) in answers.items()
+    }
+    return np.array(replay(answers, thresholds).labels[0])

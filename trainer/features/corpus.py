@@ -14,7 +14,9 @@ from tingfeng.models.scanner.alphabet import Alphabet
 from tingfeng.models.scanner.scan import Scan, scan
 from tingfeng.models.scanner.units import split_units
 from tingfeng.models.scanner.vocabulary import Vocabulary
+from tingfeng.models.stages.cascade import Cascade
 from tingfeng.models.stages.pairs import PIPELINES, is_path, language_of, load_pipeline, parse_pairs
+from tingfeng.models.stages.stage import Scanned
 from tingfeng.trainer.data.folds import Progress
 from tingfeng.trainer.features.class_counts import as_matrix
 from tingfeng.trainer.features.terms import Terms, ngrams, spelled
@@ -55,6 +57,15 @@ class Corpus:
     def scan(self, rows: Rows, vocabulary: Vocabulary) -> Scan:
         """The given rows as a model with this vocabulary would see them."""
         return scan(split_units([self.texts[row] for row in rows.tolist()], self.alphabet), vocabulary)
+
+    def scanned(self, rows: Rows, vocabulary: Vocabulary, cascade: Cascade) -> Scanned:
+        """The same for a cascade's stages, with the pairs that were parsed before."""
+        found = self.scan(rows, vocabulary)
+        counts = cascade.features(found)
+        if cascade.pairs is not None and self.parse is not None:
+            counts = cascade.pairs.joined(counts, *self.parse.of(rows))
+        texts = [self.texts[row] for row in rows.tolist()]
+        return Scanned(texts, self.alphabet, vocabulary, found, counts, parsed=True)
 
 
 def build_corpus(

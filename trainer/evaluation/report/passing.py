@@ -4,6 +4,7 @@ import numpy as np
 
 from tingfeng.models.arrays import Floats
 from tingfeng.models.results import NB
+from tingfeng.models.stages.order import replay
 from tingfeng.trainer.evaluation.figures import Evaluation
 from tingfeng.trainer.evaluation.report.plot import Axis, Chart, Plot
 from tingfeng.trainer.evaluation.report.stages import Opinions
@@ -17,11 +18,13 @@ def passing_curve(evaluation: Evaluation, opinions: Opinions) -> tuple[Floats, F
     cascade, reached = evaluation.model.cascade, evaluation.results.stage_codes >= NB
     if cascade.nb is None or cascade.svm is None or not reached.any():
         return None
+    thresholds = {stage.name: stage.threshold for stage in evaluation.model.stages}
     nb_right, svm_right = (
         (evaluation.in_terms_of_the_data(labels) == evaluation.truth)[reached].astype(np.intp)
-        for labels in (opinions.nb_labels, opinions.svm_labels)
+        for labels in (replay(opinions.answers, thresholds | {"nb": at}).labels[0] for at in (0.0, np.inf))
     )
-    _, steps, sizes = np.unique(opinions.nb_distances[reached], return_inverse=True, return_counts=True)
+    distances = opinions.answers["nb"].sureness[reached]
+    _, steps, sizes = np.unique(distances, return_inverse=True, return_counts=True)
     none_passed = evaluation.right[~reached].sum() + nb_right.sum()
     right = np.cumsum(np.append(none_passed, np.bincount(steps, svm_right - nb_right)))
     return np.cumsum(np.append(0, sizes)) / len(reached), right / len(reached)
@@ -36,7 +39,7 @@ def passing_chart(evaluation: Evaluation, opinions: Opinions) -> Chart:
         only = "naive Bayes" if cascade.nb else "an SVM"
         return Chart(None, f"This model's only classifier is {only}, so nothing is passed on.")
     shares, accuracy = curve
-    passed, reached = evaluation.figures.stages["svm"].share, evaluation.figures.accuracy
+    passed, reached = float((evaluation.results.stage_codes > NB).mean()), evaluation.figures.accuracy
     plot = Plot(Axis("Share of messages passed to the SVM"), Axis.around("Accuracy", accuracy))
     plot.add_line(shares, accuracy, "blue")
     plot.add_dot(passed, reached, "chosen", "this model")
