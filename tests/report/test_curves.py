@@ -1,22 +1,24 @@
 import numpy as np
 import pytest
-from sklearn.metrics import roc_auc_score
 
 from tests.support.routes import BLAME, PRAISE
 from tingfeng.trainer.evaluation.figures import Evaluation
 from tingfeng.trainer.evaluation.report.plot import Axis
-from tingfeng.trainer.evaluation.report.roc import FALSE_ALARMS, label_rocs, roc
+from tingfeng.trainer.evaluation.report.roc import FALSE_POSITIVE_RATES, label_rocs, roc
 from tingfeng.trainer.evaluation.report.stages import ask_every_stage
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_auc_agrees_with_scikit_learn_also_with_ties(seed):
+def test_auc_is_the_share_of_pairs_in_the_right_order_with_ties_as_halves(seed):
     rng = np.random.default_rng(seed)
     wanted = rng.random(200) < 0.3
     scores = (rng.normal(size=200) + wanted).round(seed % 3)
     curve = roc(scores, wanted)
-    assert curve.auc == pytest.approx(roc_auc_score(wanted, scores))
-    assert np.trapezoid(curve.found, FALSE_ALARMS) == pytest.approx(curve.auc, abs=0.005)
+    order = np.sign(scores[wanted, None] - scores[~wanted])
+    assert curve.auc == pytest.approx((order.mean() + 1) / 2)
+    assert np.trapezoid(curve.true_positive_rates, FALSE_POSITIVE_RATES) == pytest.approx(
+        curve.auc, abs=0.005
+    )
 
 
 def test_the_gate_ranks_neutral_and_the_classifiers_rank_opinions(sentiment):

@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
-from scipy.stats import binomtest
 from sklearn.metrics import accuracy_score, precision_recall_fscore_support
 
 from tests.support.routes import BLAME, PRAISE
-from tingfeng.trainer.evaluation.figures import Evaluation, wilson_interval
+from tingfeng.trainer.evaluation.figures import Evaluation
 
 FACT = "会议定于周一在三楼举行。"
 
@@ -61,7 +60,10 @@ def test_labels_that_the_model_lacks_are_wrong_and_named(intents):
     assert figures.weakest_first() == ["投诉", "携号转网", "账单"]
 
 
-@pytest.mark.parametrize(("right", "rows"), [(0, 1), (1, 1), (0, 30), (81, 263), (2999, 3000)])
-def test_the_interval_is_wilsons(right, rows):
-    expected = binomtest(right, rows).proportion_ci(method="wilson")
-    assert wilson_interval(right, rows) == pytest.approx(tuple(expected), abs=1e-12)
+@pytest.mark.parametrize(
+    ("right", "rows", "interval"), [(81, 263, (0.2553, 0.3662)), (0, 20, (0, 0.1611)), (1, 1, (0.2065, 1))]
+)
+def test_the_interval_is_wilsons(sentiment, right, rows, interval):
+    labels = ["positive"] * right + ["negative"] * (rows - right)
+    figures = Evaluation(sentiment, [PRAISE] * rows, labels).figures
+    assert figures.accuracy_interval == pytest.approx(interval, abs=1e-4)

@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 
 import tingfeng
-from tests.support.browser import chromium, visit
-from tingfeng.models.results import Phrase
-from tingfeng.trainer.evaluation.figures import Evaluation
+from tests.support.browser import PHONE, chromium, unreadable, visit
+from tingfeng.models.results import STAGES, Phrase
+from tingfeng.trainer.evaluation.figures import Evaluation, StageFigures
 from tingfeng.trainer.evaluation.report.confusion import MOST_LABELS
 from tingfeng.trainer.evaluation.report.mistakes import excerpt
 from tingfeng.trainer.evaluation.report.page import Origin, render
@@ -28,9 +28,11 @@ def show(browser, tmp_path):
     """Opens a report, and checks afterwards that it asked for nothing else and raised no error."""
     path, visits = tmp_path / "report.html", []
 
-    def open_report(model, texts, labels, name="test.csv"):
+    def open_report(model, texts, labels, name="test.csv", **figures):
         origin = Origin(name, [], lambda rows: f"line {rows[0] + 1}")
-        path.write_bytes(render(Evaluation(model, texts, labels), origin))
+        evaluation = Evaluation(model, texts, labels)
+        evaluation.figures = replace(evaluation.figures, **figures)
+        path.write_bytes(render(evaluation, origin))
         visits.append(stack.enter_context(visit(browser, path.as_uri())))
         return visits[0].page
 
@@ -71,6 +73,61 @@ def test_the_page_shows_the_models_real_answers(show, intents, requests):
     )
 
 
+def cells_of(rows):
+    return [[cell.strip() for cell in row.locator("td").all_inner_texts()] for row in rows.all()]
+
+
+def test_each_goals_threshold_does_what_its_row_says(show, intents, requests):
+    # No threshold labels the added texts, so they count in no row.
+    texts, labels = requests[0] + ["https://example.com/a", "ξψ"] * 20, requests[1] + ["账单"] * 40
+    rows = cells_of(show(intents, texts, labels).locator("#goals tr:has(td)"))
+    assert [row[0] for row in rows] == ["70%", "80%", "90%", "95%", "98%", "99%"]
+    reached = [row for row in rows if row[1] != "out of reach"]
+    assert len(reached) >= 3
+    for goal, threshold, *shown in reached:
+        served = Evaluation(intents, texts, labels, float(threshold)).figures
+        assert shown == [f"{served.coverage:.1%}", f"{served.coverage * 440:.0f}", f"{served.precision:.1%}"]
+        assert served.precision >= int(goal[:-1]) / 100
+        wider = Evaluation(intents, texts, labels, 0).figures
+        assert wider.precision < int(goal[:-1]) / 100 or wider.coverage == served.coverage
+
+
+def test_a_goal_that_only_a_few_messages_meet_is_out_of_reach(show, intents):
+    page = show(intents, ["话费，账单，余额，扣费"] * 5 + ["话费，宽带"] * 50, ["账单"] * 5 + ["漫游"] * 50)
+    assert {row[1] for row in cells_of(page.locator("#goals tr:has(td)"))} == {"out of reach"}
+
+
+def test_each_label_says_what_it_is_taken_for_and_no_count_is_blank(show):
+    model = tingfeng.load("starter:banking")
+    texts = [label.replace("_", " ") for label in model.labels]
+    first, second, third = dict.fromkeys(model.classify(texts[:3]).labels)
+    page = show(model, texts + [texts[1]] * 150 + [texts[2]] * 7, [*model.labels, *[first] * 157])
+    row = page.locator(".labels tr", has=page.locator(".title").get_by_text(first, exact=True))
+    assert row.locator(".taken-for").inner_text().split() == [second, "×150", third, "×7"]
+    counts = page.locator(".matrix i").all_inner_texts()
+    assert sum(map(int, counts)) == len(texts) + 157
+
+
+def test_every_stage_that_decided_has_a_row(show, intents, requests):
+    names = list(dict.fromkeys([*STAGES, "net", "later"]))
+    page = show(intents, *requests, stages=dict.fromkeys(names, StageFigures(0.2, 0.9)))
+    rows = [row[0].partition(": ") for row in cells_of(page.locator("#stages tr:has(td)"))]
+    assert [name.lower() for name, _, _ in rows] == names
+    assert all(description for _, _, description in rows[:-1])
+
+
+@pytest.mark.parametrize("starter", ["banking", "sentiment"])
+def test_it_reads_on_a_phone(show, starter):
+    model = tingfeng.load(f"starter:{starter}")
+    texts = [f"{label.replace('_', ' ')}, and nobody has told me why it happened" for label in model.labels]
+    page = show(model, texts * 2, [*model.labels, *reversed(model.labels)])
+    page.evaluate("document.querySelector('details')?.setAttribute('open', '')")
+    assert page.locator(".message").count() > 0
+    for width in (PHONE, 768, 1000):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert unreadable(page, but=".matrix") == []
+
+
 def test_texts_labels_and_file_names_stay_text(show, requests):
     markup = '"></svg></title><img src=x.png>_<script>throw 1</script>{{7*7}}&amp;'
     labels = [markup if label == "账单" else label.replace("sim_card", "漫游") for label in requests[1]]
@@ -83,7 +140,7 @@ def test_texts_labels_and_file_names_stay_text(show, requests):
     assert markup in page.locator(".labels bdi").all_inner_texts()
     assert markup in page.locator(".matrix .row").all_inner_texts()
     assert "\ufffd<img src=y.png>" in page.inner_text(".warning")
-    assert any(markup in legend for legend in page.locator("svg .note").all_text_contents())
+    assert any(markup in legend for legend in page.locator(".legend li").all_text_contents())
     assert page.title().endswith(markup)
 
 

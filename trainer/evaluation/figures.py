@@ -3,18 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import sqrt
-from statistics import NormalDist
 
 import numpy as np
+from scipy.stats import binomtest
 
 from tingfeng.models.arrays import Flags, Rows
 from tingfeng.models.model import Model
 from tingfeng.models.results import LABELLED, NONE, STAGES, Results
 from tingfeng.trainer.data.labels import NEGATIVE, POSITIVE, SUBJECTIVE
 from tingfeng.trainer.evaluation.scores import calibration_error, macro_f1
-
-_Z_95 = NormalDist().inv_cdf(0.975)
 
 
 @dataclass(frozen=True)
@@ -97,11 +94,12 @@ class Evaluation:
         labelled = self.results.status_codes == LABELLED
         decided = {stage: self.results.stage_codes == code for code, stage in enumerate(STAGES)}
         possible = {*self.model.labels, *([SUBJECTIVE] if self._polarities else [])}
+        low, high = binomtest(int(right.sum()), len(right)).proportion_ci(method="wilson")
         return Figures(
             model=self.model.name,
             rows=len(right),
             accuracy=float(right.mean()),
-            accuracy_interval=wilson_interval(int(right.sum()), len(right)),
+            accuracy_interval=(float(low), float(high)),
             macro_f1=macro_f1(self.truth, self.answers),
             threshold=self.threshold,
             coverage=float(labelled.mean()),
@@ -136,13 +134,6 @@ class Evaluation:
             )
             if rows or answered
         }
-
-
-def wilson_interval(right: int, rows: int) -> tuple[float, float]:
-    """The 95% interval of a share (Wilson, 1927). It holds for few rows, and near 0 and 1."""
-    centre = (right + _Z_95**2 / 2) / (rows + _Z_95**2)
-    spread = _Z_95 * sqrt(right * (rows - right) / rows + _Z_95**2 / 4) / (rows + _Z_95**2)
-    return max(centre - spread, 0.0), min(centre + spread, 1.0)
 
 
 def percent(share: float | None) -> str:

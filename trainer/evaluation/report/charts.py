@@ -8,38 +8,29 @@ import numpy as np
 from tingfeng.models.results import EMPTY
 from tingfeng.trainer.evaluation.figures import Evaluation
 from tingfeng.trainer.evaluation.report.plot import Axis, Chart, Plot
-from tingfeng.trainer.evaluation.report.roc import FALSE_ALARMS, Roc
-from tingfeng.trainer.evaluation.scores import calibration_bins, precision_curve
+from tingfeng.trainer.evaluation.report.roc import FALSE_POSITIVE_RATES, Roc
+from tingfeng.trainer.evaluation.report.thresholds import FEWEST_LABELLED, OperatingPoint
+from tingfeng.trainer.evaluation.scores import calibration_bins
 
 _COLOURS = ("blue", "orange", "green", "purple")
-_PRECISION_GOALS = (0.8, 0.9, 0.95, 0.98, 0.99)
-_FEWEST_KEPT = 20
-"""The precision of fewer messages than this is mostly chance."""
 
 
-def coverage_chart(evaluation: Evaluation) -> Chart:
-    figures, results = evaluation.figures, evaluation.results
-    thresholds, coverage, precision = precision_curve(results.confidences, evaluation.right)
-    steady = coverage >= min(_FEWEST_KEPT / figures.rows, figures.coverage or 1)
-    thresholds, coverage, precision = thresholds[steady], coverage[steady], precision[steady]
-    shown = np.append(precision, figures.accuracy if figures.precision is None else figures.precision)
+def coverage_chart(evaluation: Evaluation, points: list[OperatingPoint]) -> Chart:
+    figures = evaluation.figures
+    least = min(FEWEST_LABELLED / figures.rows, figures.coverage or 1)
+    steady = [point for point in points if point.coverage >= least]
+    precisions = [point.precision for point in steady]
+    shown = [*precisions, figures.accuracy if figures.precision is None else figures.precision]
     plot = Plot(Axis("Coverage: share of messages labelled"), Axis.around("Precision of those", shown))
-    plot.add_line(coverage, precision, "blue")
+    plot.add_line([point.coverage for point in steady], precisions, "blue")
     if figures.precision is None:
         return Chart(plot, f"At the threshold of {figures.threshold:g}, no message is labelled.")
     plot.add_dot(figures.coverage, figures.precision, "chosen", f"threshold {figures.threshold:g}")
-    reading = (
+    return Chart(
+        plot,
         f"At the threshold of {figures.threshold:g}, the model labels {figures.coverage:.1%} of the messages "
-        f"and is right on {figures.precision:.1%} of those."
+        f"and is right on {figures.precision:.1%} of those.",
     )
-    goal = next((goal for goal in _PRECISION_GOALS if goal > figures.precision + 0.01), None)
-    if goal is not None and (precision >= goal).any():
-        widest = (precision >= goal).nonzero()[0][-1]
-        reading += (
-            f" On this data, {goal:.0%} precision takes a threshold of {thresholds[widest]:g}, "
-            f"which labels {coverage[widest]:.1%}."
-        )
-    return Chart(plot, reading)
 
 
 def calibration_chart(evaluation: Evaluation) -> Chart:
@@ -69,7 +60,9 @@ def roc_chart(rocs: dict[str, Roc]) -> Chart:
 
     def draw(roc: Roc, style: str, name: str = "") -> None:
         legend = name and f"{name}: AUC {roc.auc:.3f}"
-        plot.add_line(np.append(0, FALSE_ALARMS), np.append(0, roc.found), style, legend)
+        plot.add_line(
+            np.append(0, FALSE_POSITIVE_RATES), np.append(0, roc.true_positive_rates), style, legend
+        )
 
     if len(rocs) <= len(_COLOURS):
         for (name, roc), colour in zip(rocs.items(), _COLOURS, strict=False):
@@ -77,7 +70,9 @@ def roc_chart(rocs: dict[str, Roc]) -> Chart:
     else:
         for roc in rocs.values():
             draw(roc, "faint")
-        draw(Roc(np.mean([roc.found for roc in rocs.values()], axis=0), mean_auc), "blue", "Mean")
+        draw(
+            Roc(np.mean([roc.true_positive_rates for roc in rocs.values()], axis=0), mean_auc), "blue", "Mean"
+        )
         draw(rocs[weakest], "orange", f"Weakest, {weakest}")
     return Chart(
         plot,

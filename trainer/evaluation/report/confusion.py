@@ -39,6 +39,15 @@ def confusion_cells(evaluation: Evaluation) -> list[Cell]:
     ]
 
 
+def errors_by_label(cells: list[Cell]) -> dict[str, list[Cell]]:
+    """What each true label is taken for, in the order of `cells`."""
+    errors: dict[str, list[Cell]] = {}
+    for cell in cells:
+        if cell.truth != cell.answer:
+            errors.setdefault(cell.truth, []).append(cell)
+    return errors
+
+
 def confusion_matrix(evaluation: Evaluation, cells: list[Cell]) -> Matrix:
     names = list(evaluation.figures.labels)[:MOST_LABELS]
     shown = {*names, _NO_ANSWER}

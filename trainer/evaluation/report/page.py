@@ -7,11 +7,17 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tingfeng.trainer.evaluation.figures import Evaluation, percent
 from tingfeng.trainer.evaluation.report.charts import calibration_chart, coverage_chart, roc_chart
-from tingfeng.trainer.evaluation.report.confusion import MOST_LABELS, confusion_cells, confusion_matrix
+from tingfeng.trainer.evaluation.report.confusion import (
+    MOST_LABELS,
+    confusion_cells,
+    confusion_matrix,
+    errors_by_label,
+)
 from tingfeng.trainer.evaluation.report.mistakes import confident_mistakes
 from tingfeng.trainer.evaluation.report.passing import passing_chart
 from tingfeng.trainer.evaluation.report.roc import label_rocs
 from tingfeng.trainer.evaluation.report.stages import ask_every_stage
+from tingfeng.trainer.evaluation.report.thresholds import FEWEST_LABELLED, operating_points, points_by_goal
 
 
 class Origin(NamedTuple):
@@ -27,6 +33,7 @@ class Origin(NamedTuple):
 def render(evaluation: Evaluation, origin: Origin) -> bytes:
     opinions = ask_every_stage(evaluation.model, evaluation.texts)
     rocs, cells = label_rocs(evaluation, opinions), confusion_cells(evaluation)
+    points = operating_points(evaluation)
     page = _templates().get_template("page.html")
     html = page.render(
         origin=origin,
@@ -36,7 +43,10 @@ def render(evaluation: Evaluation, origin: Origin) -> bytes:
         rocs=rocs,
         matrix=confusion_matrix(evaluation, cells),
         confusions=[cell for cell in cells if cell.truth != cell.answer],
-        coverage_chart=coverage_chart(evaluation),
+        errors_by_label=errors_by_label(cells),
+        goals=points_by_goal(points),
+        fewest_labelled=FEWEST_LABELLED,
+        coverage_chart=coverage_chart(evaluation, points),
         calibration_chart=calibration_chart(evaluation),
         roc_chart=roc_chart(rocs),
         passing_chart=passing_chart(evaluation, opinions),

@@ -53,9 +53,9 @@ class Plot:
     """A `style` is a class in `page.css`. Lines with a name are in the legend."""
 
     WIDTH: ClassVar = 540
-    HEIGHT: ClassVar = 340
-    LEFT: ClassVar = 64
-    RIGHT: ClassVar = 520
+    HEIGHT: ClassVar = 346
+    LEFT: ClassVar = 88
+    RIGHT: ClassVar = 512
     TOP: ClassVar = 14
     BOTTOM: ClassVar = 294
 

@@ -4,31 +4,28 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from sklearn.metrics import auc, roc_curve
 
 from tingfeng.models.arrays import Flags, Floats
 from tingfeng.models.results import NEUTRAL
 from tingfeng.trainer.data.labels import SUBJECTIVE
 from tingfeng.trainer.evaluation.figures import Evaluation
 from tingfeng.trainer.evaluation.report.stages import Opinions
-from tingfeng.trainer.evaluation.scores import precision_curve
 
 # Dense near 0, where the curves of good models do all their climbing.
-FALSE_ALARMS = np.linspace(0, 1, 121) ** 3
+FALSE_POSITIVE_RATES = np.linspace(0, 1, 121) ** 3
 
 
 class Roc(NamedTuple):
-    found: Floats
-    """The true positive rate at each of `FALSE_ALARMS`."""
+    true_positive_rates: Floats
+    """At each of `FALSE_POSITIVE_RATES`."""
     auc: float
 
 
 def roc(scores: Floats, wanted: Flags) -> Roc:
-    _, kept, precision = precision_curve(scores, wanted)
-    found = np.append(0, kept * precision / wanted.mean())
-    false_alarms = np.append(0, kept * (1 - precision) / (1 - wanted.mean()))
-    # Rounding makes the steps of the staircase exactly level, which interpolation needs.
-    false_alarms = false_alarms.round(10)
-    return Roc(np.interp(FALSE_ALARMS, false_alarms, found), float(np.trapezoid(found, false_alarms)))
+    false_positives, true_positives, _ = roc_curve(wanted, scores)
+    resampled = np.interp(FALSE_POSITIVE_RATES, false_positives, true_positives)
+    return Roc(resampled, float(auc(false_positives, true_positives)))
 
 
 def label_rocs(evaluation: Evaluation, opinions: Opinions) -> dict[str, Roc]:
