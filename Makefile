@@ -21,9 +21,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 
-## wheel-check: build the wheel, install it away from the checkout, and run the demo from there.
+## wheel-check: build the wheel, install it away from the checkout, and use it there. ARGS=--lowest takes the lower bounds.
 wheel-check: .venv/installed-dev
-	$(BIN)/python -m tests.support.wheel_check
+	$(BIN)/python -m tests.support.wheel_check $(ARGS)
 
 ## kafka: Apache Kafka on 127.0.0.1:9092 until Ctrl-C. Needs Java 17 and Maven.
 kafka: install
