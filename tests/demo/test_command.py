@@ -27,7 +27,7 @@ def test_piped_it_ends_by_itself_even_with_its_port_taken():
     assert done.returncode == 0, done.stderr
     assert "\x1b" not in done.stdout
     assert re.search(r"Metrics http://127.0.0.1:\d+/metrics", done.stdout)
-    lines = re.findall(r"^\S+ +[01]\.\d\d  (?:hmm|nb|svm) +(.*)", done.stdout, re.MULTILINE)
+    lines = re.findall(r"^\S+ +[01]\.\d\d  [a-z]+ +(.*)", done.stdout, re.MULTILINE)
     for topic in ("comments", "calls"):
         read = int(re.search(rf"^{topic} +(\d+)", done.stdout, re.MULTILINE)[1])
         assert read > 0

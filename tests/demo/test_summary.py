@@ -1,8 +1,11 @@
 import time
+from itertools import product
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
+from tingfeng.cli.demo.lines import pace_line
 from tingfeng.worker.config.settings import HealthConfig
 from tingfeng.worker.monitoring.health import Health
 from tingfeng.worker.monitoring.metrics import LATENCY_BUCKETS, Metrics
@@ -79,3 +82,18 @@ def test_a_percentile_is_in_the_bucket_of_the_true_one(metrics, after, seed):
     assert list(np.searchsorted(LATENCY_BUCKETS, [pace.p50, pace.p99])) == list(
         np.searchsorted(LATENCY_BUCKETS, true)
     )
+
+
+def test_a_topics_lag_is_unknown_if_one_assigned_partitions_is(metrics, after):
+    for topic, partition in product(("known", "partly", "unknown"), (0, 1)):
+        metrics.partition_stalled_seconds.labels(topic, partition)
+    for topic, partition in (("known", 0), ("known", 1), ("partly", 0)):
+        metrics.consumer_lag.labels(topic, partition).set(2)
+    assert after(1).lag == {"known": 4, "partly": None, "unknown": None}
+
+
+@pytest.mark.parametrize(
+    ("lag", "shown"), [({}, "unknown"), ({"a": 2, "b": None}, "unknown"), ({"a": 0}, "0")]
+)
+def test_the_terminal_shows_unknown_lag_as_unknown(after, lag, shown):
+    assert pace_line(replace(after(0), lag=lag)).plain.endswith(f"Lag {shown}")

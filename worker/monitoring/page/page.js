@@ -1,14 +1,10 @@
 // The header and the tiles, kept up to date from /summary.
 
-import { byId, count, duration, element, poll, rate, sum } from "./parts.js";
+import { byId, count, duration, element, poll, rate, sum, write } from "./parts.js";
 import { routeCard } from "./routes.js";
 
 const TREND_POINTS = 60;
 const rates = [];
-
-function write(id, text) {
-  byId(id).textContent = text;
-}
 
 function showState(state, problems) {
   write("state", state);
@@ -26,9 +22,23 @@ function showTrend(latest) {
   byId("trend").setAttribute("d", `M-5,45 V${40 - (40 * rates[0]) / top} ${points.join(" ")} H125 V45 Z`);
 }
 
-function showCounts(id, entries, otherwise) {
-  write(id, count(sum(entries.map(([, number]) => number))));
-  write(`${id}-note`, entries.map(([name, number]) => `${name} ${count(number)}`).join(" · ") || otherwise);
+/** A total and its parts. A part that is null is unknown, and so then is the total. */
+function showCounts(id, entries) {
+  const figure = (numbers) => (numbers.includes(null) ? "unknown" : count(sum(numbers)));
+  write(id, figure(entries.map(([, number]) => number)));
+  write(`${id}-note`, entries.map(([name, number]) => `${name} ${figure([number])}`).join(" · "));
+}
+
+function showLag({ lag, state }) {
+  if (Object.keys(lag).length) return showCounts("lag", Object.entries(lag));
+  write("lag", "unknown");
+  write("lag-note", state === "idle" ? "no partitions assigned" : "no figure from Kafka");
+}
+
+function showAlerts(routes) {
+  const rules = routes.flatMap((route) => Object.entries(route.alerts));
+  showCounts("alerts", rules);
+  if (!rules.length) write("alerts-note", "no rules");
 }
 
 poll("summary", 1000, (summary) => {
@@ -41,7 +51,7 @@ poll("summary", 1000, (summary) => {
   showTrend(pace.rate);
   write("latency", duration(pace.p50));
   write("latency-note", pace.p99 === null ? "no recent records" : `99% within ${duration(pace.p99)}`);
-  showCounts("lag", Object.entries(summary.lag), "no partitions assigned");
-  showCounts("alerts", routes.flatMap((route) => Object.entries(route.alerts)), "no rules");
+  showLag(summary);
+  showAlerts(routes);
   byId("routes").replaceChildren(...routes.map(routeCard));
 });

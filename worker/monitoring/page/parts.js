@@ -12,6 +12,11 @@ export const sum = (numbers) => numbers.reduce((total, number) => total + number
 export const count = (number) => Math.round(number).toLocaleString("en");
 export const rate = (number) => (number < 100 ? number.toFixed(1) : count(number));
 
+export function write(id, text) {
+  // A screen reader would announce the same words again.
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
 export function percent(share) {
   return share > 0 && share < 0.01 ? "<1%" : `${Math.round(share * 100)}%`;
 }

@@ -4,9 +4,17 @@ import { count, duration, element, percent, rate, sum, tone } from "./parts.js";
 
 const LABELS_SHOWN = 7;
 const STAGES = {
-  hmm: ["HMM", "stops objective text"],
-  nb: ["NB", "settles the clear cases"],
-  svm: ["SVM", "decides the rest"],
+  hmm: "the gate, which labels objective text neutral",
+  nb: "naive Bayes, for the clear cases",
+  svm: "a linear SVM, for what NB is unsure of",
+  net: "a small neural network, for what the SVM is unsure of",
+};
+const REJECTS = {
+  objective: "no opinion, so labelled neutral",
+  low_margin: "too close for NB, so passed on",
+  uncertain: "published as a guess",
+  empty: "no text to judge",
+  dead_letter: "could not be read",
 };
 
 const seenIn = (counts) => Object.entries(counts).filter(([, number]) => number);
@@ -17,9 +25,13 @@ function piece(className, start, width) {
   return made;
 }
 
-function row(name, pieces, figure, hint = name) {
-  const parts = [element("span", "name", name), element("span", "bar", pieces), element("b", "", figure)];
-  return Object.assign(element("div", "row", parts), { title: hint });
+/** `meaning` stands under the row, and `hint` shows under the pointer. */
+function row(name, pieces, figure, hint, meaning) {
+  // A long name wraps after an underscore.
+  const words = name.split(/(?<=_)/).flatMap((word) => [word, element("wbr", "")]);
+  const parts = [element("span", "name", words), element("span", "bar", pieces), element("b", "", figure)];
+  const made = element("div", "row", parts, meaning && element("small", "quiet", meaning));
+  return Object.assign(made, { title: hint });
 }
 
 function block(name, title, rows) {
@@ -31,11 +43,10 @@ function funnel(decided) {
   const total = sum(Object.values(decided)) || 1;
   let before = 0;
   return Object.entries(decided).map(([stage, number]) => {
-    const [name, job] = STAGES[stage];
     const share = number / total;
     const pieces = [piece(`${stage} faint`, before, number || before ? 1 - before : 0), piece(stage, before, share)];
     before += share;
-    return row(name, pieces, percent(share), `${name} ${job}: ${count(number)}`);
+    return row(stage.toUpperCase(), pieces, percent(share), `${count(number)} decided`, STAGES[stage]);
   });
 }
 
@@ -58,9 +69,9 @@ function rejectRates(rejects) {
     .map(([reason, { share, expected }]) => {
       const name = reason.replace("_", " ");
       const pieces = [piece(reason === "dead_letter" ? "negative" : "uncertain", 0, share)];
-      if (expected === null) return row(name, pieces, percent(share));
+      if (expected === null) return row(name, pieces, percent(share), name, REJECTS[reason]);
       const hint = `The model expected ${percent(expected)}`;
-      return row(name, [...pieces, piece("tick", expected, 0)], percent(share), hint);
+      return row(name, [...pieces, piece("tick", expected, 0)], percent(share), hint, REJECTS[reason]);
     });
 }
 

@@ -9,7 +9,7 @@ import msgspec
 from tingfeng.models.results import NEUTRAL, STAGES
 from tingfeng.worker.monitoring.health import Health
 from tingfeng.worker.monitoring.metrics import Metrics
-from tingfeng.worker.monitoring.page.readings import Reading
+from tingfeng.worker.monitoring.page.snapshot import Snapshot
 
 WINDOW_SECONDS = 10
 """Rates and latencies look this far back, or to the look before if that is longer ago."""
@@ -52,7 +52,8 @@ class Summary(msgspec.Struct):
     problems: list[str]
     uptime: float
     pace: Pace
-    lag: dict[str, float]
+    lag: dict[str, float | None]
+    """By assigned topic; None where it is unknown for any partition."""
     routes: list[RouteSummary]
 
 
@@ -62,35 +63,44 @@ class Summariser:
     def __init__(self, metrics: Metrics, health: Health) -> None:
         self._registry = metrics.registry
         self._health = health
-        self._readings = deque([Reading(self._registry)])
-        self._started = self._readings[0].at
+        self._snapshots = deque([Snapshot(self._registry)])
+        self._started = self._snapshots[0].at
         self._lock = Lock()
 
     def summary(self, *, max_age: float = FRESH_SECONDS) -> Summary:
         with self._lock:
-            readings = self._readings
-            if time.monotonic() - readings[-1].at >= max_age:
-                readings.append(Reading(self._registry))
-            while len(readings) > 2 and readings[-1].at - readings[1].at >= WINDOW_SECONDS:
-                readings.popleft()
-            earlier, now = readings[0], readings[-1]
+            snapshots = self._snapshots
+            if time.monotonic() - snapshots[-1].at >= max_age:
+                snapshots.append(Snapshot(self._registry))
+            while len(snapshots) > 2 and snapshots[-1].at - snapshots[1].at >= WINDOW_SECONDS:
+                snapshots.popleft()
+            earlier, now = snapshots[0], snapshots[-1]
         report = self._health.report()
         return Summary(
             state=report.state,
             problems=report.problems,
             uptime=now.at - self._started,
             pace=_pace(now, earlier),
-            lag=now.by("topic", "consumer_lag"),
+            lag=_lag(now),
             routes=[_route(now, earlier, route) for route in now.by("route", "records_total")],
         )
 
 
-def _pace(now: Reading, earlier: Reading, **where: str) -> Pace:
+def _pace(now: Snapshot, earlier: Snapshot, **where: str) -> Pace:
     p50, p99 = (now.quantile(earlier, share, "latency_seconds", **where) for share in (0.5, 0.99))
     return Pace(now.rate(earlier, "records_total", **where), p50, p99)
 
 
-def _route(now: Reading, earlier: Reading, route: str) -> RouteSummary:
+def _lag(now: Snapshot) -> dict[str, float | None]:
+    lag: dict[str, float | None] = dict(now.by("topic", "consumer_lag"))
+    for topic in now.by("topic", "partition_stalled_seconds"):
+        assigned = now.by("partition", "partition_stalled_seconds", topic=topic)
+        if assigned.keys() - now.by("partition", "consumer_lag", topic=topic).keys():
+            lag[topic] = None
+    return lag
+
+
+def _route(now: Snapshot, earlier: Snapshot, route: str) -> RouteSummary:
     records = now.total("records_total", route=route)
     stages = now.by("stage", "results_total", route=route)
     labels = now.by("label", "results_total", route=route, status="labelled")

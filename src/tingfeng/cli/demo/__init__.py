@@ -17,6 +17,6 @@ def demo(
     """Watch sample comments and calls being labelled through Kafka. Needs no broker and no config."""
     with suppress(KeyboardInterrupt), until_the_reader_leaves():
         say("Starting an embedded Kafka broker and a worker…", "dim", stderr=True)
-        from tingfeng.cli.demo.show import run_show
+        from tingfeng.cli.demo.runner import run_demo
 
-        run_show(None if stay else seconds)
+        run_demo(None if stay else seconds)

@@ -16,7 +16,9 @@ SAMPLES_A_SECOND = {"comments": 3.0, "calls": 1.5}
 """By topic."""
 PATIENCE_SECONDS = 30
 MAX_WAITING = 20
-SAMPLE_PREFIX = "sample-"
+MAX_CHARS = 500
+"""Of a typed message, and of what is shown of any other."""
+SAMPLE_PREFIX, TYPED_PREFIX = "sample-", "typed-"
 
 
 def samples(topic: str) -> list[str]:
@@ -39,7 +41,7 @@ class Traffic:
 
     def enqueue(self, topic: str, text: str) -> str:
         """Return the id that the message will be sent with. Raises `queue.Full`."""
-        message_id = f"typed-{next(self._numbers)}"
+        message_id = f"{TYPED_PREFIX}{next(self._numbers)}"
         self._typed.put_nowait((topic, message_id, text))
         return message_id
 

@@ -10,8 +10,8 @@ from rich.live import Live
 from rich.rule import Rule
 from rich.text import Text
 
-from tingfeng.cli.demo import panels
-from tingfeng.cli.demo.stream import Message, Stream
+from tingfeng.cli.demo import lines
+from tingfeng.cli.demo.feed import Entry, Feed
 from tingfeng.cli.terminal import console, printable
 from tingfeng.worker.monitoring.page.summary import Summary
 from tingfeng.worker.routes.alerts.rules import Alert
@@ -23,26 +23,26 @@ _NEXT = "Next: `tingfeng demo --stay` keeps the page and the broker up."
 
 
 @contextmanager
-def view_for(worker: Worker, stream: Stream, ends_at: float) -> Iterator["Screen | Transcript"]:
+def view_for(worker: Worker, feed: Feed, ends_at: float) -> Iterator["TerminalView | PipeView"]:
     output = console()
     if output.is_interactive:
         with Live(console=output, auto_refresh=False) as live:
-            yield Screen(live, worker, stream, ends_at)
+            yield TerminalView(live, worker, feed, ends_at)
     else:
-        yield Transcript(output, worker, stream)
+        yield PipeView(output, worker, feed)
     if math.isfinite(ends_at):
         output.print(_NEXT, style="dim", soft_wrap=True)
 
 
-class Screen:
-    def __init__(self, live: Live, worker: Worker, stream: Stream, ends_at: float) -> None:
+class TerminalView:
+    def __init__(self, live: Live, worker: Worker, feed: Feed, ends_at: float) -> None:
         self._live = live
         self._worker = worker
-        self._stream = stream
+        self._feed = feed
         self._ends_at = ends_at
         self._drawn_at = 0.0
 
-    def update(self, arrivals: Sequence[Message | Alert]) -> None:
+    def update(self, arrivals: Sequence[Entry | Alert]) -> None:
         now = time.monotonic()
         if now - self._drawn_at >= _REDRAW_SECONDS:
             self._drawn_at, left = now, max(self._ends_at - now, 0)
@@ -53,43 +53,42 @@ class Screen:
         self._draw(self._worker.http.summariser.summary(max_age=0), "ended")
 
     def _draw(self, summary: Summary, status: str) -> None:
-        terminal, stream, rule = self._live.console, self._stream, Rule(style="dim")
+        terminal, feed, rule = self._live.console, self._feed, Rule(style="dim")
         title = Text.assemble((_TITLE, "bold"), (f"  {status}", "dim"))
-        head: list[RenderableType] = [title, *panels.addresses(self._worker, stream.topics)]
-        head += [rule, panels.MESSAGE_HEADINGS]
+        head: list[RenderableType] = [title, *lines.addresses(self._worker, feed.topics)]
+        head += [rule, lines.MESSAGE_HEADINGS]
         foot = [rule, *_figures(summary)]
         # Two lines are left for the last word and the prompt, so that the addresses stay on the screen.
         room = max(terminal.height - len(terminal.render_lines(Group(*head, *foot))) - 2, 1)
-        rules = stream.rules_by_source()
-        lines = [panels.message_line(each, rules.get(each.source, ())) for each in stream.messages[-room:]]
-        for line in lines:
+        shown = [lines.message_line(entry) for entry in feed.entries[-room:]]
+        for line in shown:
             # One cell is spare, because terminals disagree about the width of some emoji.
             line.truncate(terminal.width - 1, overflow="ellipsis")
-        self._live.update(Group(*head, *lines, *[""] * (room - len(lines)), *foot), refresh=True)
+        self._live.update(Group(*head, *shown, *[""] * (room - len(shown)), *foot), refresh=True)
 
 
-class Transcript:
-    def __init__(self, output: Console, worker: Worker, stream: Stream) -> None:
+class PipeView:
+    def __init__(self, output: Console, worker: Worker, feed: Feed) -> None:
         self._output = output
         self._worker = worker
-        self._print(Text(_TITLE), *panels.addresses(worker, stream.topics), Text(), panels.MESSAGE_HEADINGS)
+        self._print(Text(_TITLE), *lines.addresses(worker, feed.topics), Text(), lines.MESSAGE_HEADINGS)
 
-    def update(self, arrivals: Sequence[Message | Alert]) -> None:
-        if arrivals:
+    def update(self, arrivals: Sequence[Entry | Alert]) -> None:
+        for each in arrivals:
             self._print(
-                *(_alert_line(a) if isinstance(a, Alert) else panels.message_line(a) for a in arrivals)
+                _alert_line(each) if isinstance(each, Alert) else lines.message_line(each, with_rules=False)
             )
 
     def finish(self) -> None:
         self._output.print(Group("", *_figures(self._worker.http.summariser.summary(max_age=0))))
 
-    def _print(self, *lines: Text) -> None:
-        print(*lines, sep="\n", flush=True)
+    def _print(self, *texts: Text) -> None:
+        print(*texts, sep="\n", flush=True)
 
 
 def _figures(summary: Summary) -> list[RenderableType]:
     routes = summary.routes
-    return [panels.routes_table(routes), panels.pace_line(summary), *panels.watch_lines(routes)]
+    return [lines.routes_table(routes), lines.pace_line(summary), *lines.watch_lines(routes), lines.KEY]
 
 
 def _alert_line(alert: Alert) -> Text:

@@ -1,33 +1,36 @@
-"""What only the demo adds to the worker's page: the stream of messages, and a box to send one."""
+"""What only the demo adds to the worker's page: the feed of messages, and a box to send one."""
 
 import re
 from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 from queue import Full
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
 
-from tingfeng.cli.demo.stream import SHOWN_CHARS, Stream
-from tingfeng.cli.demo.traffic import Traffic
+from tingfeng.cli.demo.feed import Feed
+from tingfeng.cli.demo.traffic import MAX_CHARS, Traffic
 from tingfeng.worker.monitoring.http import Handler, HttpServer
 from tingfeng.worker.monitoring.page.files import page_paths
 from tingfeng.worker.monitoring.responses import Response, as_json, refusal
 
 MAX_BODY_BYTES = 8192
 
+_TOO_LONG = f"Not sent: the demo takes up to {MAX_CHARS} characters."
 _LOOPBACK_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")
 
 
 class _Typed(msgspec.Struct):
     topic: str
-    text: Annotated[str, msgspec.Meta(max_length=SHOWN_CHARS)]
+    text: str
 
 
-def add_panel(http: HttpServer, stream: Stream, traffic: Traffic) -> None:
+def add_panel(http: HttpServer, feed: Feed, traffic: Traffic) -> None:
     http.paths |= page_paths(Path(__file__).parent / "panel" / "panel.html")
-    http.paths["/stream"] = lambda: as_json({"messages": stream.messages, "rules": stream.rules_by_source()})
+    http.paths["/feed"] = lambda: as_json(
+        {"entries": feed.entries, "typed": feed.typed, "max_chars": MAX_CHARS}
+    )
     http.RequestHandlerClass = partial(_DemoHandler, traffic)
 
 
@@ -59,15 +62,16 @@ class _DemoHandler(Handler):
         if self.headers.get_content_type() != "application/json":
             return refusal(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "Send application/json.")
         if not re.fullmatch("[0-9]{1,9}", length) or int(length) > MAX_BODY_BYTES:
-            return refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"Send at most {MAX_BODY_BYTES} bytes.")
+            return refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, _TOO_LONG)
         return None
 
     def _send(self, body: bytes) -> Response:
         try:
             typed = msgspec.json.decode(body, type=_Typed)
         except (ValueError, RecursionError):
-            shape = f'Send {{"topic": …, "text": …}} with at most {SHOWN_CHARS} characters of text.'
-            return refusal(HTTPStatus.BAD_REQUEST, shape)
+            return refusal(HTTPStatus.BAD_REQUEST, 'Send {"topic": …, "text": …}.')
+        if len(typed.text) > MAX_CHARS:
+            return refusal(HTTPStatus.BAD_REQUEST, _TOO_LONG)
         if typed.topic not in self._traffic.topics:
             return refusal(HTTPStatus.BAD_REQUEST, f"Choose a topic from: {', '.join(self._traffic.topics)}.")
         try:

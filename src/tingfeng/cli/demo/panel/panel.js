@@ -1,76 +1,107 @@
-// The demo's stream of messages, and the box that sends one.
+// The demo's feed of messages, and the box that sends one.
 
-import { byId, element, percent, poll, tone } from "./parts.js";
+import { entryRow } from "./entries.js";
+import { byId, count, poll, write } from "./parts.js";
 
 const ROWS = 30;
-let rows = new Map();
-/** The id of the typed message whose way through Kafka is shown. */
+const AWAY = "The demo has ended or is restarting. `tingfeng demo --stay` keeps it up.";
+const form = byId("try");
+let maxChars = Infinity;
+/** The id of the message that was sent last, until its result comes. */
 let awaited = null;
-let replied = null;
+let pressed = false;
+let pointedAt = false;
 
-/** Offsets count code points, as `Array.from` does. */
-function marked(text, phrases) {
-  const characters = Array.from(text);
-  const parts = [];
-  let done = 0;
-  for (const { start, end, weight } of phrases.toSorted((first, second) => first.start - second.start)) {
-    if (start < done || end > characters.length) continue;
-    const mark = element("mark", weight > 0 ? "for" : "against", characters.slice(start, end).join(""));
-    mark.title = `weight ${weight.toFixed(2)}`;
-    parts.push(characters.slice(done, start).join(""), mark);
-    done = end;
+/** A function that shows entries in a list, newest first. A row is made once, so a selection in it lasts. */
+function listOf(id, makeRow) {
+  let rows = new Map();
+  return (entries) => {
+    const keyed = entries.map((entry) => [JSON.stringify(entry), entry]).reverse();
+    rows = new Map(keyed.map(([key, entry]) => [key, rows.get(key) ?? makeRow(entry)]));
+    const list = byId(id);
+    const wanted = [...rows.values()];
+    for (const row of [...list.children]) if (!wanted.includes(row)) row.remove();
+    wanted.forEach((row, place) => list.children[place] === row || list.insertBefore(row, list.children[place]));
+  };
+}
+
+const showFeed = listOf("feed", entryRow);
+const showTyped = listOf("typed", (entry) =>
+  entryRow(entry, `Kafka ${entry.source} → route ${entry.route} → ${entry.result.model} → Kafka → this page`),
+);
+
+function note(text, kind = "quiet") {
+  write("note", text);
+  byId("note").className = kind;
+}
+
+function showPause() {
+  const state = pressed ? "Paused. Messages still flow." : pointedAt ? "Paused under the pointer." : "Newest first";
+  write("feed-state", state);
+  write("pause", pressed ? "Resume" : "Pause");
+  byId("feed-bar").classList.toggle("paused", pressed || pointedAt);
+}
+
+function togglePause() {
+  pressed = !pressed;
+  showPause();
+}
+
+async function send(topic, text) {
+  const length = Array.from(text).length;
+  if (length > maxChars) {
+    return note(`Not sent: this is ${count(length)} characters, and the demo takes up to ${maxChars}.`, "refused");
   }
-  return [...parts, characters.slice(done).join("")];
-}
-
-function messageRow({ text, result, mentions, own }, rules = []) {
-  const sure = result.status === "labelled";
-  const label = result.label ? result.label + (sure ? "" : "?") : result.status;
-  const tags = [
-    own && element("span", "pill nb", "yours"),
-    ...rules.map((rule) => element("span", "pill alert negative", `alert: ${rule}`)),
-    ...mentions.map((subject) => element("span", "pill neutral", subject)),
-  ];
-  return element(
-    "li",
-    `message ${tone(sure ? result.label : result.status)}`,
-    element("span", "pill", label),
-    element("p", "", element("bdi", "", marked(text, result.evidence?.phrases ?? [])), tags),
-    element("span", "quiet", result.stage && `${result.stage.toUpperCase()} ${percent(result.confidence)}`),
-  );
-}
-
-function reply(note, ...more) {
-  byId("reply").replaceChildren(...more, element("p", "quiet", note));
-}
-
-poll("stream", 400, (stream) => {
-  if (!stream) return;
-  const { messages, rules } = stream;
-  // A row is made once, unless its alert comes after it.
-  const keyOf = ({ source }) => `${source} ${rules[source]}`;
-  const typed = messages.findLast((message) => message.id === awaited);
-  if (typed && keyOf(typed) !== replied) {
-    replied = keyOf(typed);
-    const way = `Kafka ${typed.source} → route ${typed.route} → ${typed.result.model} → Kafka → this page`;
-    reply(way, element("ol", "", messageRow(typed, rules[typed.source])));
+  const body = JSON.stringify({ topic, text });
+  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body };
+  try {
+    const response = await fetch("send", { ...request, signal: AbortSignal.timeout(10_000) });
+    if (!response.ok) return note(await response.text(), "refused");
+    awaited = (await response.json()).id;
+  } catch {
+    return note(AWAY, "refused");
   }
-  if (byId("stream").matches(":hover") && rows.size) return; // Holds still for a reader.
-  const rowOf = (message) => rows.get(keyOf(message)) ?? messageRow(message, rules[message.source]);
-  rows = new Map(messages.slice(-ROWS).map((message) => [keyOf(message), rowOf(message)]));
-  byId("stream").replaceChildren(...[...rows.values()].reverse());
+  note(`On its way to the topic ${topic}…`);
+  if (form.text.value === text) form.text.value = "";
+}
+
+form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  if (form.send.disabled || !form.text.value) return;
+  form.send.disabled = true;
+  awaited = null;
+  await send(form.topic.value, form.text.value);
+  form.send.disabled = false;
 });
 
-byId("try").addEventListener("submit", async (event) => {
+form.text.addEventListener("keydown", (event) => {
+  // An input method uses Enter to choose a word. Safari tells that only by the key code.
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
   event.preventDefault();
-  const { topic, text } = event.target.elements;
-  const body = JSON.stringify({ topic: topic.value, text: text.value });
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body };
-  const response = await fetch("send", request).catch(() => null);
-  awaited = null;
-  if (!response) return reply("The demo has ended. `tingfeng demo --stay` keeps it up.");
-  if (!response.ok) return reply(await response.text());
-  awaited = (await response.json()).id;
-  reply(`On its way to the topic ${topic.value}…`);
-  text.value = "";
+  form.requestSubmit();
+});
+
+byId("pause").addEventListener("click", togglePause);
+// A finger cannot hover, so a tap stands for the button.
+byId("feed").addEventListener("pointerup", (event) => event.pointerType !== "mouse" && togglePause());
+for (const type of ["pointerenter", "pointerleave"]) {
+  byId("feed").addEventListener(type, (event) => {
+    pointedAt = type === "pointerenter" && event.pointerType === "mouse";
+    showPause();
+  });
+}
+
+showPause();
+poll("feed", 400, (feed) => {
+  if (!feed) {
+    if (awaited) note(AWAY, "refused");
+    awaited = null;
+    return;
+  }
+  maxChars = feed.max_chars;
+  const arrived = feed.typed.some((entry) => entry.id === awaited);
+  if (arrived) awaited = null;
+  if (arrived || byId("note").textContent === AWAY) note("");
+  showTyped(feed.typed);
+  if (!(pressed || pointedAt) || !byId("feed").children.length) showFeed(feed.entries.slice(-ROWS));
 });

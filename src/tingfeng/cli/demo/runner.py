@@ -7,8 +7,8 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from threading import Event
 
-from tingfeng.cli.demo.stage import demo_worker, running
-from tingfeng.cli.demo.stream import Message, Stream
+from tingfeng.cli.demo.feed import Entry, Feed
+from tingfeng.cli.demo.services import demo_worker, running
 from tingfeng.cli.demo.traffic import Traffic
 from tingfeng.cli.demo.views import view_for
 from tingfeng.cli.demo.web import add_panel
@@ -19,7 +19,7 @@ from tingfeng.worker.worker import Worker
 START_SECONDS = 60
 
 
-def run_show(seconds: int | None) -> None:
+def run_demo(seconds: int | None) -> None:
     """Send samples for so long, or until a signal if None. Raise `TingfengError` if a result is missing."""
     with ExitStack() as stack:
         worker = stack.enter_context(demo_worker())
@@ -27,19 +27,19 @@ def run_show(seconds: int | None) -> None:
         config = worker.config
         topics = stack.enter_context(Topics(config.kafka))
         traffic = Traffic({topic: stack.enter_context(topics.writer(topic)) for topic in config.inputs})
-        stream = Stream(config.routes)
-        add_panel(worker.http, stream, traffic)
+        feed = Feed(worker.routes)
+        add_panel(worker.http, feed, traffic)
         check_worker = stack.enter_context(running(worker))
         _wait_until_ready(worker, check_worker, interrupted)
 
         ends_at = time.monotonic() + (seconds or math.inf)
-        view = stack.enter_context(view_for(worker, stream, ends_at))
+        view = stack.enter_context(view_for(worker, feed, ends_at))
         traffic.send_due()  # However slow the machine, something is sent before the time is up.
-        for batch in topics.follow(stream.topics, last=None):
+        for batch in topics.follow(feed.topics, last=None):
             check_worker()
-            arrivals = stream.take(batch) if batch else ()
+            arrivals = feed.take(batch) if batch else ()
             for arrival in arrivals:
-                if isinstance(arrival, Message):
+                if isinstance(arrival, Entry):
                     traffic.answered(arrival.id)
             view.update(arrivals)
             time_is_up = time.monotonic() >= ends_at

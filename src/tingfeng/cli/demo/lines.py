@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.table import Table
 from rich.text import Text
 
-from tingfeng.cli.demo.stream import Message
+from tingfeng.cli.demo.feed import Entry
 from tingfeng.cli.result_lines import coloured, label_style
 from tingfeng.cli.terminal import plain_table, printable
 from tingfeng.models.results import STAGES
@@ -13,6 +13,7 @@ from tingfeng.worker.monitoring.page.summary import RouteSummary, Summary
 from tingfeng.worker.worker import Worker
 
 _LABEL_WIDTH = 15
+_ALERT_STYLE = "bold reverse red"
 _REJECTS = {
     "objective": "objective",
     "low_margin": "low margin",
@@ -21,6 +22,7 @@ _REJECTS = {
 }
 
 MESSAGE_HEADINGS = Text(f"{'label':{_LABEL_WIDTH}} conf  by   message", "dim")
+KEY = Text("? unsure · ! alert · empty: no text to judge · low margin: NB passed it on", "dim")
 
 
 def addresses(worker: Worker, outputs: Sequence[str]) -> list[Text]:
@@ -33,9 +35,9 @@ def addresses(worker: Worker, outputs: Sequence[str]) -> list[Text]:
     ]
 
 
-def message_line(message: Message, rules: Sequence[str] = ()) -> Text:
-    """An uncertain label has a question mark, and the phrases that decided are coloured."""
-    result = message.result
+def message_line(entry: Entry, *, with_rules: bool = True) -> Text:
+    """The phrases that decided are coloured, and the words that fired an alert are reversed."""
+    result = entry.result
     sure = result.status == "labelled"
     label = f"{result.label}{'' if sure else '?'}" if result.label else result.status
     style = label_style(result.label) if sure else "yellow"
@@ -44,23 +46,28 @@ def message_line(message: Message, rules: Sequence[str] = ()) -> Text:
         f" {result.confidence:4.2f}  ",
         (f"{result.stage or '-':3}  ", "dim"),
     )
-    tags = [("yours", "reverse")] * message.own + [(f"! {rule}", "bold reverse red") for rule in rules]
+    tags = [("yours", "reverse")] * entry.own
+    tags += [(f"! {rule}", _ALERT_STYLE) for rule in entry.alerts if with_rules]
     for tag, tag_style in tags:
         line += Text.assemble((printable(f"[{tag}]"), tag_style), " ")
+    text = Text(printable(entry.text))
     if result.evidence:
-        return line + coloured(message.text, result.evidence, label_style(result.label))
-    return line + printable(message.text)
+        text = coloured(entry.text, result.evidence, label_style(result.label))
+    for cause in entry.alerts.values():
+        for start, end in cause.spans:
+            text.stylize(_ALERT_STYLE, start, end)
+    return line + text
 
 
 def pace_line(summary: Summary) -> Text:
-    pace = summary.pace
+    pace, lags = summary.pace, list(summary.lag.values())
     return _labelled(
         "Rate",
         (f"{pace.rate:,.1f} a second", "bold"),
         ("   Latency ", "dim"),
         f"p50 {_duration(pace.p50)}, p99 {_duration(pace.p99)}",
         ("   Lag ", "dim"),
-        f"{sum(summary.lag.values()):,.0f}",
+        f"{sum(filter(None, lags)):,.0f}" if lags and None not in lags else "unknown",
     )
 
 

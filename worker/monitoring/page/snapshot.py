@@ -9,7 +9,7 @@ from prometheus_client import CollectorRegistry
 from prometheus_client.samples import Sample
 
 
-class Reading:
+class Snapshot:
     """Metrics are named without their `tingfeng_` prefix."""
 
     def __init__(self, registry: CollectorRegistry) -> None:
@@ -30,13 +30,13 @@ class Reading:
     def total(self, metric: str, **where: str) -> float:
         return sum(self.by("route", metric, **where).values())
 
-    def rate(self, earlier: "Reading", metric: str, **where: str) -> float:
+    def rate(self, earlier: "Snapshot", metric: str, **where: str) -> float:
         increase = self.total(metric, **where) - earlier.total(metric, **where)
         return increase / (self.at - earlier.at) if increase > 0 else 0.0
 
-    def quantile(self, earlier: "Reading", share: float, histogram: str, **where: str) -> float | None:
+    def quantile(self, earlier: "Snapshot", share: float, histogram: str, **where: str) -> float | None:
         """As PromQL's `histogram_quantile`, of what was observed since `earlier`. None if nothing was."""
-        now, before = (reading.by("le", f"{histogram}_bucket", **where) for reading in (self, earlier))
+        now, before = (snapshot.by("le", f"{histogram}_bucket", **where) for snapshot in (self, earlier))
         counts = [0.0, *(count - before.get(bound, 0) for bound, count in now.items())]
         if not counts[-1]:
             return None
