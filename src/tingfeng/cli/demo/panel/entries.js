@@ -33,7 +33,7 @@ function marked(text, phrases, spans) {
 function explanations({ result, alerts }) {
   const ofStatus = {
     uncertain: "“?” marks a guess: the model is too unsure, and publishes it as uncertain.",
-    empty: "Nothing to judge: links, @mentions, punctuation and an agent’s turns are left out.",
+    empty: "Nothing to judge: links and @mentions are left out, and no words remain.",
   };
   const ofAlert = ([rule, { words }]) => {
     const cause = words.length ? `it holds “${words.join("”, “")}”` : `it is labelled ${result.label}`;
