@@ -4,18 +4,26 @@ import shutil
 import subprocess
 import tomllib
 
+import pytest
 from packaging.requirements import Requirement
 
 from tests.support.wheel_check import ROOT, lower_bounds
 
 
-def test_every_dependency_has_a_lower_bound_and_a_pin_that_it_allows():
+@pytest.mark.parametrize("machine", ["x86_64", "arm64"])
+@pytest.mark.parametrize("system", ["linux", "darwin"])
+def test_every_dependency_has_a_lower_bound_and_one_pin_that_it_allows(system, machine):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     lines = (ROOT / "constraints.txt").read_text("utf-8").splitlines()
-    pins = dict(line.split("==") for line in lines if not line.startswith("#"))
+    pins = [Requirement(line) for line in lines if line and not line.startswith("#")]
+    platform = {"sys_platform": system, "platform_machine": machine}
+    pins = [pin for pin in pins if not pin.marker or pin.marker.evaluate(platform)]
     for requirement in map(Requirement, project["dependencies"]):
+        (version,) = (
+            exact.version for pin in pins if pin.name == requirement.name for exact in pin.specifier
+        )
+        assert version in requirement.specifier
         assert requirement.name in lower_bounds()
-        assert pins[requirement.name] in requirement.specifier
 
 
 def test_a_checkout_with_autocrlf_changes_no_byte(tmp_path):
