@@ -9,10 +9,19 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 FORBIDDEN = {
-    "models": ("tingfeng.trainer", "tingfeng.worker", "tingfeng.cli", "tingfeng.files", "sklearn", "jieba"),
+    "models": (
+        "tingfeng.trainer",
+        "tingfeng.worker",
+        "tingfeng.cli",
+        "tingfeng.files",
+        "tingfeng.decoding",
+        "sklearn",
+        "jieba",
+    ),
     "trainer": ("tingfeng.worker", "tingfeng.cli"),
-    "worker": ("tingfeng.trainer", "tingfeng.cli", "sklearn", "jieba"),
-    "src/tingfeng/files": ("tingfeng.models", "tingfeng.trainer", "tingfeng.worker", "tingfeng.cli"),
+    "worker": ("tingfeng.trainer", "tingfeng.cli", "tingfeng.files", "sklearn", "jieba"),
+    "src/tingfeng/files": ("tingfeng.trainer", "tingfeng.worker", "tingfeng.cli"),
+    "src/tingfeng/decoding": ("tingfeng.trainer", "tingfeng.worker", "tingfeng.cli", "tingfeng.files"),
 }
 
 
@@ -49,3 +58,13 @@ def test_the_command_line_starts_without_the_heavy_libraries():
     loaded = modules_loaded_by("import tingfeng.cli")
     assert "typer" in loaded
     assert not loaded & {"numpy", "numba", "confluent_kafka", "kafka"}
+
+
+def test_files_are_read_without_a_models_libraries():
+    assert not modules_loaded_by("import tingfeng.files.reader") & {"numpy", "numba"}
+
+
+def test_the_modules_that_every_layer_shares_import_no_layer():
+    shared = [path for path in (ROOT / "src/tingfeng").glob("*.py") if not path.name.startswith("__")]
+    own = {name for path in shared for name in imported_by(path) if name.startswith("tingfeng")}
+    assert own == {"tingfeng.errors.TingfengError"}

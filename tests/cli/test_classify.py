@@ -1,10 +1,12 @@
 import io
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 import openpyxl
+import pytest
 
 
 def test_texts_come_out_as_json_lines(command, calls_model):
@@ -61,3 +63,34 @@ def test_a_pipe_is_answered_line_by_line_and_may_be_closed(calls_model):
 def test_a_file_and_texts_together_are_refused(command, calls_model):
     Path("a.txt").write_text("x")
     assert "not both" in command("classify", calls_model, "a.txt", "--text", "y").err
+
+
+@pytest.mark.parametrize("output", ["a.csv", "folder/../a.csv", "link.csv"])
+def test_the_input_is_never_written_over(command, calls_model, write_csv, output):
+    before = Path(write_csv("a.csv", [("查话费", "bill")])).read_bytes()
+    Path("folder").mkdir()
+    os.link("a.csv", "link.csv")
+    assert "would be destroyed" in command("classify", calls_model, "a.csv", "-o", output).err
+    assert Path("a.csv").read_bytes() == before
+
+
+def test_nor_is_a_redirected_input(command, calls_model, write_csv, monkeypatch):
+    with Path(write_csv("a.csv", [("查话费", "bill")])).open() as file:
+        monkeypatch.setattr(sys, "stdin", file)
+        assert "would be destroyed" in command("classify", calls_model, "-o", "a.csv").err
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("ID,評論內容\n7,查话费\n", []),
+        ("user_id,note_id,desc\nu,7,查话费\n", []),
+        ("单号,id,text\n7,8,查话费\n", ["--id-column", "单号"]),
+        ('{"a":"{\\"n\\":\\n\\"7\\"}","text":"查话费"}', ["--id-column", "a.n"]),
+        ('[\n{\n"Id": "7",\n"text": "查话费"\n}\n]', []),
+    ],
+)
+def test_the_id_is_found_by_its_usual_names_or_as_asked(command, calls_model, content, options):
+    Path("data").write_text(content, encoding="utf-8")
+    [line] = command("classify", calls_model, "data", *options).out.splitlines()
+    assert (json.loads(line)["id"], json.loads(line)["label"]) == ("7", "bill")

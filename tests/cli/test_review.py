@@ -1,3 +1,4 @@
+import shlex
 from pathlib import Path
 
 import openpyxl
@@ -55,3 +56,24 @@ def test_a_wrong_label_is_found_and_its_correction_replaces_it(command, calls_mo
     outcome = command("train", "intent", data, "review.xlsx", "-o", "m")
     assert "Skipped 1 (replaced by a reviewed row): line 2" in outcome.err
     assert "No rare labels, duplicates or conflicting labels" in outcome.out
+
+
+def retraining_commands(outcome):
+    return [shlex.split(line)[1:] for line in outcome.out.splitlines() if "tingfeng train" in line]
+
+
+def test_the_hint_adapts_a_model_whose_data_the_user_lacks(command, calls_model):
+    Path("pool.txt").write_text("送餐太慢了\n味道很好\n还是很难吃\n非常满意\n", encoding="utf-8")
+    [hint] = retraining_commands(command("review", "starter:sentiment", "pool.txt"))
+    assert hint == ["train", "sentiment", "review.xlsx", "--with", "starter:sentiment", "-o", "new.tingfeng"]
+
+    book = openpyxl.load_workbook("review.xlsx")
+    for row in range(2, 6):
+        book.active[f"C{row}"] = "yes"
+    book.save("review.xlsx")
+    assert command(*hint).status == 0
+    [hint] = retraining_commands(command("review", "new.tingfeng", "pool.txt", "-o", "second.xlsx"))
+    assert hint[2:5] == ["second.xlsx", "--with", "new.tingfeng"]
+
+    with_data, without = retraining_commands(command("review", calls_model, "pool.txt", "-o", "third.xlsx"))
+    assert (with_data[2], without[3:5]) == ("YOUR_DATA", ["--with", str(calls_model)])

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 import tingfeng
@@ -59,3 +63,18 @@ def test_a_bad_output_is_refused_before_training(command, write_csv, calls, outp
     outcome = command("train", "intent", write_csv("a.csv", calls), "-o", output)
     assert (outcome.status, outcome.out) == (1, "")
     assert message in outcome.err
+
+
+def test_a_word_list_is_not_written_over(command, write_csv, calls):
+    words = write_csv("words.txt", [])
+    outcome = command("train", "intent", write_csv("a.csv", calls), "--words", words, "-o", words)
+    assert "would be destroyed" in outcome.err
+
+
+def test_an_ascii_locale_gives_a_model(write_csv, tmp_path):
+    data = write_csv("评论.csv", reviews("赞", "踩"), header=("说的话", "标签"))
+    options = ["--text-column", "说的话", "--label-map", "赞=pos，踩=neg", "-o", "m"]
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    arguments = [sys.executable, "-m", "tingfeng", "train", "sentiment", data, *options]
+    subprocess.run(arguments, env=ascii_only, cwd=tmp_path, check=True)
+    assert list(tingfeng.load(tmp_path / "m").card.sources) == ["评论.csv"]

@@ -4,7 +4,7 @@ import pytest
 
 import tingfeng
 from tingfeng.errors import TingfengError
-from tingfeng.trainer.data.checks import check_data, fingerprint
+from tingfeng.trainer.data.checks import canonical_text, check_data, fingerprint
 from tingfeng.trainer.data.examples import prepare
 from tingfeng.trainer.data.labels import labels_for_model
 from tingfeng.trainer.evaluation.comparison import Comparison
@@ -110,6 +110,20 @@ def test_train_takes_reviews_and_refuses_two_meanings_of_zero():
 def test_a_fingerprint_ignores_punctuation_but_tells_emoji_apart():
     assert fingerprint("Ｖery good， 很好！") == fingerprint("very good很好")
     assert fingerprint("👍") != fingerprint("👎")
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [("收到了👍", "收到了😡"), ("ok :)", "ok :("), ("★★★ 店", "★ 店"), ("扣了1.5元", "扣了15元"), ("ดี", "ดู")],
+)
+def test_a_review_spares_a_text_that_differs_in_more_than_punctuation(texts):
+    examples = prepare(texts, ["a", "b"], "intent", reviewed=[True, False])
+    assert not examples.dropped
+    assert not check_data(examples.texts, examples.labels).conflicts
+
+
+def test_punctuation_width_and_case_make_no_other_text():
+    assert canonical_text("Ｖery good， 很好～！❤\ufe0f") == canonical_text("very good很好❤")
 
 
 def test_the_data_check():

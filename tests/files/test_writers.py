@@ -5,8 +5,9 @@ import openpyxl
 import pytest
 
 from tingfeng.errors import TingfengError
-from tingfeng.files import excel
-from tingfeng.files.writers import open_writer
+from tingfeng.files.batches import FileBatch
+from tingfeng.files.writing import excel
+from tingfeng.files.writing.results import open_writer
 
 FORMULAS = [
     "=1+1",
@@ -23,7 +24,10 @@ LONG_ID = 1234567890123456789
 def write(path, *batches):
     with open_writer(path) as write_batch:
         for records in batches:
-            write_batch(records, {"label": ["positive"] * len(records)})
+            write_batch(
+                FileBatch(range(len(records)), records, [""] * len(records)),
+                {"label": ["positive"] * len(records)},
+            )
     return path
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from tingfeng.errors import TingfengError
 from tingfeng.models.results import NEUTRAL
-from tingfeng.trainer.data.checks import fingerprint
+from tingfeng.trainer.data.checks import canonical_text
 from tingfeng.trainer.data.labels import NEGATIVE, Resolve
 
 
@@ -15,7 +15,7 @@ def overruled_rows(texts: Sequence[str], origins: Sequence[str], reviewed: Seque
     """
     if not reviewed:
         return set()
-    keys = list(map(fingerprint, texts))
+    keys = list(map(canonical_text, texts))
     judges = {keys[row]: origins[row] for row in reviewed}
     standing = {row for row in reviewed if judges[keys[row]] == origins[row]}
     return {row for row, key in enumerate(keys) if key in judges and row not in standing}

@@ -1,6 +1,8 @@
-"""Whether one model's gain over another on the same rows is more than chance."""
+"""Which labels differ between two models, and whether one's gain over the other is more than chance."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from scipy.special import bdtr
 
@@ -53,3 +55,23 @@ def _right(model: Model, examples: Examples) -> Flags:
     """Each model is judged in its own spelling of the labels."""
     spelled = labels_for_model(examples.labels, model.task, {}, model.labels)
     return Evaluation(model, examples.texts, [spelled[label] for label in examples.labels]).right
+
+
+class Flip(NamedTuple):
+    old: str | None
+    new: str | None
+    rows: int
+    example: str
+
+
+def count_flips(old: Model, new: Model, texts: Sequence[str]) -> list[Flip]:
+    """Each change of label, the commonest first, with the first text that has it."""
+    # Retraining may have settled on another spelling of a label, which is no flip.
+    renamed = labels_for_model(old.labels, new.task, {}, new.labels)
+    before = [label and renamed[label] for label in old.classify(texts).labels]
+    flipped: dict[tuple[str | None, str | None], list[str]] = {}
+    for text, was, now in zip(texts, before, new.classify(texts).labels, strict=True):
+        if was != now:
+            flipped.setdefault((was, now), []).append(text)
+    flips = [Flip(was, now, len(found), found[0]) for (was, now), found in flipped.items()]
+    return sorted(flips, key=lambda flip: -flip.rows)

@@ -7,9 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from tingfeng.errors import TingfengError
 from tingfeng.models.model import Model, Task
 from tingfeng.models.results import EMPTY
-from tingfeng.trainer.data.checks import fingerprint
+from tingfeng.trainer.classifiers.adaptation import check_base
+from tingfeng.trainer.data.checks import canonical_text
 from tingfeng.trainer.data.examples import Examples
 from tingfeng.trainer.data.folds import Progress, assign_folds, split
 from tingfeng.trainer.training import train
@@ -54,7 +56,7 @@ def worth_labelling(
 
 def _template(text: str) -> str:
     """Equal for messages that differ only in an order number or an amount."""
-    return _DIGITS.sub("0", fingerprint(text))
+    return _DIGITS.sub("0", canonical_text(text))
 
 
 def _varied(candidates: list[Candidate], count: int) -> list[Candidate]:
@@ -98,3 +100,12 @@ def doubtful_labels(examples: Examples, task: Task, progress: Progress) -> list[
             if can_judge and result.label and result.label != labels[row]:
                 doubts.append(Doubt(result.confidence, row, result.label))
     return sorted(doubts, reverse=True)
+
+
+def can_be_adapted(model: Model) -> bool:
+    """Whether reviewed rows can improve it without the data that it was trained on."""
+    try:
+        check_base(model, model.task)
+    except TingfengError:
+        return False
+    return True

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tingfeng.cli.options import Encoding, InputFile, ModelArgument, Sheet, TextColumn, Texts
+from tingfeng.cli.options import Encoding, IdColumn, InputFile, ModelArgument, Sheet, TextColumn, Texts
 from tingfeng.cli.terminal import say, until_the_reader_leaves
 
 if TYPE_CHECKING:
-    from tingfeng.files.reader import Batch
-    from tingfeng.files.writers import Columns
+    from tingfeng.files.batches import FileBatch
+    from tingfeng.files.writing.results import ResultColumns
     from tingfeng.models.results import Results
 
 
@@ -31,28 +31,32 @@ def classify(
         typer.Option(min=0, max=1, help="A lower confidence is uncertain. Default: the model's."),
     ] = None,
     text_column: TextColumn = None,
+    id_column: IdColumn = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
 ) -> None:
     """Label texts. Prints a table on a terminal, and JSON Lines otherwise."""
     # Imports and batches make objects by the thousand, and each few hundred would start a collection.
     gc.set_threshold(100_000)
-    from tingfeng.cli.stream import Stream
+    from tingfeng.cli.stream import CommandInput
     from tingfeng.files.columns import Layout
-    from tingfeng.files.writers import json_lines_writer, open_writer
+    from tingfeng.files.writing.destinations import refuse_writing_over
+    from tingfeng.files.writing.results import json_lines_writer, open_writer
     from tingfeng.models.model import load
 
+    refuse_writing_over(output or sys.stdout, [sys.stdin if file in (None, Path("-")) else file])
     model = load(model_name)
     to_terminal = output is None and sys.stdout.isatty()
-    stream = Stream(
-        file, Layout(text_column, None, sheet, encoding), None if to_terminal else "Classifying", text
+    layout = Layout(text_column, None, sheet, encoding, id_column=id_column)
+    batches = CommandInput(file, layout, None if to_terminal else "Classifying", text)
+    judged = (
+        (batch, model.classify(batch.judged_texts, explain=explain, threshold=threshold)) for batch in batches
     )
-    judged = ((batch, model.classify(batch.texts, explain=explain, threshold=threshold)) for batch in stream)
     if output:
         # Closing takes the progress bar down before any error is printed.
         with open_writer(output) as write, closing(judged):
             for batch, results in judged:
-                write(batch.records, _columns(results, explain))
+                write(batch, _columns(results, explain))
         say(f"Wrote {output}", stderr=True)
     elif to_terminal:
         _show(judged, model.labels)
@@ -60,14 +64,14 @@ def classify(
         write = json_lines_writer(sys.stdout.buffer)
         with until_the_reader_leaves():
             for batch, results in judged:
-                write(batch.records, _columns(results, explain))
-    stream.fail_if_rows_were_unreadable()
+                write(batch, _columns(results, explain))
+    batches.fail_if_rows_were_unreadable()
 
 
-def _columns(results: "Results", explain: bool) -> "Columns":
+def _columns(results: "Results", explain: bool) -> "ResultColumns":
     import msgspec
 
-    columns: Columns = {
+    columns: ResultColumns = {
         "status": results.statuses,
         "label": results.labels,
         "confidence": results.confidences.tolist(),
@@ -79,7 +83,7 @@ def _columns(results: "Results", explain: bool) -> "Columns":
     return columns
 
 
-def _show(judged: Iterable[tuple["Batch", "Results"]], labels: tuple[str, ...]) -> None:
+def _show(judged: Iterable[tuple["FileBatch", "Results"]], labels: tuple[str, ...]) -> None:
     from tingfeng.cli.result_lines import ResultLines
 
     lines = None

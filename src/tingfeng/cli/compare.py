@@ -1,7 +1,5 @@
 """`tingfeng compare`: what would change if one model replaced another."""
 
-from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,8 +10,7 @@ from tingfeng.cli.terminal import console, plain_table, printable, say
 from tingfeng.errors import TingfengError
 
 if TYPE_CHECKING:
-    from tingfeng.models.model import Model
-    from tingfeng.trainer.evaluation.comparison import Comparison
+    from tingfeng.trainer.evaluation.comparison import Comparison, Flip
 
 _FLIPS_LISTED = 15
 
@@ -39,29 +36,27 @@ def compare(
     from tingfeng.cli.stream import report_reading
     from tingfeng.files.columns import Layout
     from tingfeng.models.model import load
-    from tingfeng.trainer.data.labels import labels_for_model
-    from tingfeng.trainer.evaluation.comparison import compare_models
+    from tingfeng.trainer.evaluation.comparison import compare_models, count_flips
 
     old, new = load(old_name), load(new_name)
     if old.task != new.task:
         raise TingfengError(
             f"{old_name} labels {old.task} and {new_name} {new.task}. Compare like with like."
         )
-    file = read_file(data, Layout(text_column, label_column, sheet, encoding, new.task, require_gain))
-    if not any(file.texts):
+    read = read_file(data, Layout(text_column, label_column, sheet, encoding, new.task, require_gain))
+    if not any(read.texts):
         raise TingfengError(f"{data} has no texts to compare the models on.")
-    # Retraining may have settled on another spelling of a label, which is no flip.
-    renamed = labels_for_model(old.labels, new.task, {}, new.labels)
-    before = [label and renamed[label] for label in old.classify(file.texts).labels]
-    after = new.classify(file.texts).labels
 
     comparison = None
-    if any(file.labels) or require_gain:
-        examples = to_examples([file], resolver_for(new, parse_label_map(label_map))).examples
+    if any(read.labels) or require_gain:
+        examples = to_examples([read], resolver_for(new, parse_label_map(label_map))).examples
         comparison = compare_models(old, new, examples)
     else:
-        report_reading(file.table, len(file.texts))
-    flipped = _print_flips(old, new, file.texts, before, after)
+        report_reading(read.file, len(read.texts))
+    flips = count_flips(old, new, read.texts)
+    flipped, rows = sum(flip.rows for flip in flips), len(read.texts)
+    say(f"{old.name} → {new.name}: {flipped:,} of {rows:,} labels flip ({flipped / rows:.1%})", "bold")
+    _print_flips(flips)
     if comparison:
         _print_verdict(comparison)
     else:
@@ -69,30 +64,20 @@ def compare(
 
     if comparison and (comparison.is_worse or (require_gain and not comparison.is_better)):
         raise typer.Exit(1)
-    if flipped > max_flips:
+    if flipped / rows > max_flips:
         say(f"More labels flip than --max-flips {max_flips} allows.", "red")
         raise typer.Exit(1)
 
 
-def _print_flips(
-    old: "Model", new: "Model", texts: Sequence[str | None], before: list[str | None], after: list[str | None]
-) -> float:
-    """Returns the share of the texts whose label flips."""
-    rows = [row for row in range(len(texts)) if before[row] != after[row]]
-    flips = Counter((before[row], after[row]) for row in rows)
-    example = {(before[row], after[row]): texts[row] or "" for row in reversed(rows)}
-    share = len(rows) / len(texts)
-    say(f"{old.name} → {new.name}: {len(rows):,} of {len(texts):,} labels flip ({share:.1%})", "bold")
+def _print_flips(flips: list["Flip"]) -> None:
     if flips:
         table = plain_table("old", "new", "rows", "for example", numbers=("rows",))
-        for flip, count in flips.most_common(_FLIPS_LISTED):
-            table.add_row(
-                *(printable(label or "-") for label in flip), f"{count:,}", printable(example[flip][:60])
-            )
+        for flip in flips[:_FLIPS_LISTED]:
+            labels = (printable(label or "-") for label in (flip.old, flip.new))
+            table.add_row(*labels, f"{flip.rows:,}", printable(flip.example[:60]))
         console().print(table)
     if len(flips) > _FLIPS_LISTED:
         say(f"  and {len(flips) - _FLIPS_LISTED:,} rarer kinds of flip")
-    return share
 
 
 def _print_verdict(comparison: "Comparison") -> None:

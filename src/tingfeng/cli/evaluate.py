@@ -20,7 +20,7 @@ from tingfeng.cli.terminal import console, plain_table, printable, say, until_th
 from tingfeng.errors import TingfengError
 
 if TYPE_CHECKING:
-    from tingfeng.cli.data import Data
+    from tingfeng.cli.data import LabelledData
     from tingfeng.trainer.evaluation.figures import Evaluation, Figures
 
 _LABELS_LISTED = 15
@@ -69,13 +69,13 @@ def evaluate(
         say(f"Wrote {report}", stderr=True)
 
 
-def _write_report(path: Path, evaluation: "Evaluation", data: "Data") -> None:
+def _write_report(path: Path, evaluation: "Evaluation", data: "LabelledData") -> None:
     from tingfeng.atomic import replacing
     from tingfeng.trainer.evaluation.report.page import Origin, render
 
-    table, _ = data.origins[0]
+    file, _ = data.places[0]
     with replacing(path) as stream:
-        stream.write(render(evaluation, Origin(Path(table.name).name, table.skipped.describe(), data.locate)))
+        stream.write(render(evaluation, Origin(Path(file.name).name, file.skipped.describe(), data.locate)))
 
 
 def _print_summary(figures: "Figures") -> None:

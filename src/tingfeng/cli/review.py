@@ -20,9 +20,9 @@ from tingfeng.cli.terminal import progress_bars, say
 from tingfeng.errors import TingfengError
 
 if TYPE_CHECKING:
-    from tingfeng.cli.data import Data
+    from tingfeng.cli.data import LabelledData
     from tingfeng.files.columns import Layout
-    from tingfeng.files.review_sheet import Guess
+    from tingfeng.files.writing.review_sheet import Guess
     from tingfeng.models.model import Model
 
 Batches = Iterable[tuple[list[str], list[str]]]
@@ -63,17 +63,18 @@ def review(
         )
 
     from tingfeng.cli.data import read_examples_for
-    from tingfeng.cli.stream import Stream
+    from tingfeng.cli.stream import CommandInput
     from tingfeng.files.columns import Layout
-    from tingfeng.files.review_sheet import write_review_sheet
+    from tingfeng.files.writing.review_sheet import write_review_sheet
     from tingfeng.models.model import load
 
     layout = Layout(text_column, label_column, sheet, encoding)
-    model, batches = (load(subject), _from_files(data, layout)) if data else _from_route(subject, route, last)
+    model_name, batches = (subject, _from_files(data, layout)) if data else _from_route(subject, route, last)
+    model = load(model_name)
     if data and wrong_labels:
         guesses = _doubtful(model, read_examples_for(model, data, layout, parse_label_map(label_map)))[:count]
     else:
-        files = (Stream(path, Layout(encoding=encoding)) for path in exclude or ())
+        files = (CommandInput(path, Layout(encoding=encoding)) for path in exclude or ())
         known = [text for file in files for batch in file for text in batch.texts if text]
         guesses = _unsure(model, batches, count, known)
     if not guesses:
@@ -81,40 +82,58 @@ def review(
         return
     write_review_sheet(output, guesses, model.labels)
     say(f"Wrote {len(guesses):,} rows to {output}. Confirm or correct their labels, then:", "bold")
-    earlier = shlex.join(map(str, data)) if data and wrong_labels else "YOUR_DATA"
-    say(f"  tingfeng train {model.task} {earlier} {shlex.quote(str(output))} -o new.tingfeng")
+    _print_retraining(model, model_name, data if data and wrong_labels else [], output)
+
+
+def _print_retraining(model: "Model", model_name: str, labelled: list[Path], sheet: Path) -> None:
+    """A sheet alone makes a far weaker model, so it goes with the model's own data or with the model."""
+    from tingfeng.trainer.evaluation.review import can_be_adapted
+
+    def command(*arguments: object) -> None:
+        say(f"  {shlex.join(['tingfeng', 'train', model.task, *map(str, arguments), '-o', 'new.tingfeng'])}")
+
+    adapting = ["--with", model_name] if can_be_adapted(model) else []
+    is_made_of_users_data = not model_name.startswith("starter:") and "base" not in model.card.settings
+    if is_made_of_users_data and any(path.resolve().name in model.card.sources for path in labelled):
+        command(*labelled, sheet)
+    elif adapting and not is_made_of_users_data:
+        command(*labelled, sheet, *adapting)
+    else:
+        command("YOUR_DATA", *labelled, sheet)
+        if adapting:
+            say("or, without the data that this model was trained on:", "bold")
+            command(*labelled, sheet, *adapting)
 
 
 def _from_files(paths: list[Path], layout: "Layout") -> Iterator[tuple[list[str], list[str]]]:
-    from tingfeng.cli.stream import Stream
+    from tingfeng.cli.stream import CommandInput
 
     for path in paths:
-        for batch in Stream(path, layout, "Looking for unsure messages"):
-            yield [text or "" for text in batch.texts], [f"{path.name}:{place}" for place in batch.places]
+        for batch in CommandInput(path, layout, "Looking for unsure messages"):
+            yield batch.texts, [f"{path.name}:{place}" for place in batch.places]
 
 
-def _from_route(config: str, name: str | None, last: int) -> tuple["Model", Batches]:
+def _from_route(config: str, name: str | None, last: int) -> tuple[str, Batches]:
     from tingfeng.cli.published import recent_messages
-    from tingfeng.models.model import load
     from tingfeng.worker.config.loading import load_config
 
     settings = load_config(config)
     routes = settings.routes_named(name)
     if len(routes) > 1:
         raise TingfengError(f"Say which route with --route: {', '.join(route.name for route in routes)}.")
-    return load(routes[0].model), recent_messages(settings.kafka, routes[0], last)
+    return routes[0].model, recent_messages(settings.kafka, routes[0], last)
 
 
 def _unsure(model: "Model", batches: Batches, count: int, known: list[str]) -> list["Guess"]:
-    from tingfeng.files.review_sheet import Guess
+    from tingfeng.files.writing.review_sheet import Guess
     from tingfeng.trainer.evaluation.review import worth_labelling
 
     picks = worth_labelling(model, batches, count, known)
     return [Guess(pick.text, pick.label, pick.confidence, pick.source) for pick in picks]
 
 
-def _doubtful(model: "Model", data: "Data") -> list["Guess"]:
-    from tingfeng.files.review_sheet import Guess
+def _doubtful(model: "Model", data: "LabelledData") -> list["Guess"]:
+    from tingfeng.files.writing.review_sheet import Guess
     from tingfeng.trainer.evaluation.review import doubtful_labels
 
     examples = data.examples

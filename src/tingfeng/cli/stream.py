@@ -7,13 +7,13 @@ from pathlib import Path
 
 from tingfeng.cli.terminal import progress_bars, say
 from tingfeng.errors import TingfengError
+from tingfeng.files.batches import FileBatch
 from tingfeng.files.columns import Layout
-from tingfeng.files.reader import Batch, Table, open_table
-from tingfeng.models.text.turns import render_turns
+from tingfeng.files.reader import DataFile, open_data_file
 
 
 @dataclass(slots=True)
-class Stream:
+class CommandInput:
     """A file's batches, under a progress bar if `step` names one. Then says what was read and skipped."""
 
     path: Path | None
@@ -23,26 +23,27 @@ class Stream:
     """From --text, in place of the file."""
     unreadable: int = 0
 
-    def __iter__(self) -> Iterator[Batch]:
-        if self.texts and self.path:
+    def __iter__(self) -> Iterator[FileBatch]:
+        if not self.texts:
+            return self._read()
+        if self.path:
             raise TingfengError("Give either FILE or --text, not both.")
-        return iter([_batch_of(self.texts)]) if self.texts else self._read()
+        return iter(
+            [FileBatch(range(1, len(self.texts) + 1), [{"text": text} for text in self.texts], self.texts)]
+        )
 
-    def _read(self) -> Iterator[Batch]:
+    def _read(self) -> Iterator[FileBatch]:
         if self.path is None and sys.stdin.isatty():
             say("Type a message and press Enter. Ctrl-D ends.", "dim", stderr=True)
             self.step = None
         rows, size = 0, self.path.stat().st_size if self.path and self.path.is_file() else 0
-        with (
-            open_table(self.path, self.layout, render_turns) as table,
-            progress_bars(bool(self.step)) as progress,
-        ):
-            for batch in table:
+        with open_data_file(self.path, self.layout) as file, progress_bars(bool(self.step)) as progress:
+            for batch in file:
                 yield batch
                 rows += len(batch.texts)
-                progress(self.step or "", table.bytes_read, size)
-        report_reading(table, rows)
-        self.unreadable = table.skipped.unreadable
+                progress(self.step or "", file.bytes_read, size)
+        report_reading(file, rows)
+        self.unreadable = file.skipped.unreadable
 
     def fail_if_rows_were_unreadable(self) -> None:
         """So that a script cannot take the output for the whole of the input."""
@@ -53,16 +54,12 @@ class Stream:
             )
 
 
-def _batch_of(arguments: list[str]) -> Batch:
-    # Bytes that are not in the locale's encoding could not be written out again.
-    texts = [argument.encode(errors="replace").decode() for argument in arguments]
-    return Batch(list(range(1, len(texts) + 1)), [{"text": text} for text in texts], list(texts))
+Stream = CommandInput
 
 
-def report_reading(table: Table, rows: int) -> None:
-    columns = f"text in {table.text_column!r}" + (
-        f", label in {table.label_column!r}" if table.label_column else ""
-    )
-    say(f"{table.name}: {rows:,} row{'s' * (rows != 1)} ({table.format}; {columns})", "dim", stderr=True)
-    for line in table.skipped.describe():
+def report_reading(file: DataFile, rows: int) -> None:
+    text, label, _ = file.columns
+    columns = f"text in {text!r}" + (f", label in {label!r}" if label else "")
+    say(f"{file.name}: {rows:,} row{'s' * (rows != 1)} ({file.format}; {columns})", "dim", stderr=True)
+    for line in file.skipped.describe():
         say(f"  {line}", "yellow", stderr=True)

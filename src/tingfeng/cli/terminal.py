@@ -1,5 +1,6 @@
 """What the commands share in showing things to a person."""
 
+import io
 import os
 import re
 import sys
@@ -28,7 +29,11 @@ def console(*, stderr: bool = False) -> "Console":
     """Users' text is never read as markup."""
     from rich.console import Console
 
-    width = None if (sys.stderr if stderr else sys.stdout).isatty() else _PIPED_WIDTH
+    stream = sys.stderr if stderr else sys.stdout
+    if isinstance(stream, io.TextIOWrapper):
+        # A character that the locale lacks is no reason to stop the work that is being described.
+        stream.reconfigure(errors="backslashreplace")
+    width = None if stream.isatty() else _PIPED_WIDTH
     return Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
 
 

@@ -1,6 +1,6 @@
 """`tingfeng train`: from labelled files to a model file."""
 
-import re
+import os
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,9 +11,6 @@ from tingfeng.cli.options import Encoding, LabelColumn, LabelMapOption, Sheet, T
 from tingfeng.cli.terminal import progress_bars
 from tingfeng.errors import TingfengError
 from tingfeng.trainer import RECIPES
-
-# In jieba's format a word may be followed by a frequency and a part of speech. "apple pay" has neither.
-_AFTER_THE_WORD = re.compile(r"\s+\d+(\s+[a-z]+)?$|(?<=[^\x00-\x7f])\s+[a-z]{1,4}$")
 
 
 class Task(StrEnum):
@@ -65,12 +62,13 @@ def train(
     encoding: Encoding = None,
 ) -> None:
     """Check labelled data, train a model on it, and validate the model."""
-    _check_output(output, [*data, *filter(None, [test])])
+    _check_output(output, [*data, test, words, stopwords, lexicon, thesaurus])
     import tingfeng
     from tingfeng.cli.data import read_file, to_examples
-    from tingfeng.cli.stream import Stream
+    from tingfeng.cli.stream import CommandInput
     from tingfeng.cli.training_report import print_data_check, print_outcome
     from tingfeng.files.columns import Layout
+    from tingfeng.files.word_lists import read_dictionary, read_entries
     from tingfeng.trainer.data.examples import resolver_for_training
 
     base_model, gate_model = (tingfeng.load(name) if name else None for name in (base, gate))
@@ -78,7 +76,7 @@ def train(
     layout = Layout(text_column, label_column, sheet, encoding, task.value, needs_labels=True)
     files = [read_file(path, layout) for path in data]
     read = to_examples(files, resolver_for_training(task.value, chosen, known_labels))
-    test_batches = Stream(test, Layout(text_column, None, sheet, encoding)) if test else ()
+    test_batches = CommandInput(test, Layout(text_column, None, sheet, encoding)) if test else ()
     print_data_check(read, [text for batch in test_batches for text in batch.texts if text] if test else None)
     with progress_bars() as progress:
         model = tingfeng.train(
@@ -95,26 +93,21 @@ def train(
             target_precision=target_precision,
             expand=expand.value if expand else None,
             pipelines=pipeline or (),
-            words=[_AFTER_THE_WORD.sub("", line) for line in _lines(words)],
-            stopwords=_lines(stopwords),
-            lexicon=_lines(lexicon),
-            thesaurus=_lines(thesaurus) if thesaurus else None,
-            sources=[path.resolve().name for path in data],
+            words=read_dictionary(words),
+            stopwords=read_entries(stopwords),
+            lexicon=read_entries(lexicon),
+            thesaurus=read_entries(thesaurus) if thesaurus else None,
+            sources=[os.fsencode(path.resolve().name).decode(errors="replace") for path in data],
             progress=progress,
         )
     model.save(output)
     print_outcome(model, output, test)
 
 
-def _check_output(output: Path, inputs: list[Path]) -> None:
+def _check_output(output: Path, inputs: list[Path | None]) -> None:
     """Before training, so that no one waits for a model that cannot be saved."""
+    from tingfeng.files.writing.destinations import refuse_writing_over
+
     if output.is_dir() or not output.parent.is_dir():
         raise TingfengError(f"Cannot write {output}. Give -o a file name in a folder that exists.")
-    if output.resolve() in map(Path.resolve, inputs):
-        raise TingfengError(f"{output} is a data file. Give -o another name, such as my.tingfeng.")
-
-
-def _lines(path: Path | None) -> list[str]:
-    from tingfeng.files.plain_text import read_lines
-
-    return [line.strip() for line in read_lines(path) if line.strip()] if path else []
+    refuse_writing_over(output, inputs)

@@ -3,7 +3,7 @@
 import shlex
 from pathlib import Path
 
-from tingfeng.cli.data import Data
+from tingfeng.cli.data import LabelledData
 from tingfeng.cli.figures import figure_lines
 from tingfeng.cli.terminal import console, plain_table, printable, say
 from tingfeng.models.model import Model
@@ -12,7 +12,7 @@ from tingfeng.trainer.data.checks import RARE, check_data
 _LISTED = 5
 
 
-def print_data_check(data: Data, test_texts: list[str] | None) -> None:
+def print_data_check(data: LabelledData, test_texts: list[str] | None) -> None:
     examples = data.examples
     check = check_data(examples.texts, examples.labels, test_texts or ())
     spellings: dict[str, list[str]] = {}

@@ -1,14 +1,17 @@
-"""What every format is read into: records that know their place, and an account of the rows passed over."""
+"""What every format is read into: rows that know their place, and an account of those passed over."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-Record = dict[str, Any]
+Row = dict[str, Any]
+"""Cells, by the names of their columns."""
 Place = int | str
 """The number of a line, row or record, from 1; or the name of a file in a folder."""
-Rows = Iterator[tuple[Place, Record]]
+PlacedRows = Iterator[tuple[Place, Row]]
+PlacedJson = Iterator[tuple[Place, bytes]]
+"""JSON records stay as they are written, in UTF-8, until the reader that the worker uses gets them."""
 
 _PLACES_SHOWN = 10
 

@@ -1,4 +1,4 @@
-"""Records with their results, as JSON Lines, CSV or Excel, in flat memory."""
+"""Rows with their results, as JSON Lines, CSV or Excel, in flat memory."""
 
 import csv
 import io
@@ -16,13 +16,13 @@ import msgspec
 
 from tingfeng.atomic import replacing
 from tingfeng.errors import TingfengError
-from tingfeng.files import excel
+from tingfeng.files.batches import FileBatch
 from tingfeng.files.columns import plain
-from tingfeng.files.rows import Record
+from tingfeng.files.writing import excel
 
-Columns = dict[str, Sequence[Any]]
-Write = Callable[[list[Record], Columns], None]
-"""Takes a batch of records and, for each field of their results, a value a record."""
+ResultColumns = dict[str, Sequence[Any]]
+Write = Callable[[FileBatch, ResultColumns], None]
+"""Takes a batch and, for each field of their results, a value a row."""
 
 _FORMULA_STARTS = frozenset("=+-@\t\r\n＝＋－＠")
 _NUMBER = re.compile(r"[+-]?[\d.]+(e[+-]?\d+)?")
@@ -30,15 +30,18 @@ _NUMBER = re.compile(r"[+-]?[\d.]+(e[+-]?\d+)?")
 
 def json_lines_writer(stream: BinaryIO) -> Write:
     """Each line has the record's `id`, the result's fields, and the record as `input`."""
-    encode = msgspec.json.Encoder().encode_lines
+    encode, encode_lines = msgspec.json.encode, msgspec.json.Encoder().encode_lines
     line_types: dict[tuple[str, ...], type[msgspec.Struct]] = {}
 
-    def write(records: list[Record], results: Columns) -> None:
+    def write(batch: FileBatch, results: ResultColumns) -> None:
         fields = ("id", *results, "input")
         if fields not in line_types:
             line_types[fields] = msgspec.defstruct("Line", fields, gc=False)
-        ids = [record.get("id") for record in records]
-        stream.write(encode(map(line_types[fields], ids, *results.values(), records)))
+        lines = list(map(line_types[fields], batch.ids, *results.values(), batch.inputs))
+        content = encode_lines(lines)
+        if content.count(b"\n") > len(lines):  # A record that was spread over several lines.
+            content = b"".join(msgspec.json.format(encode(line), indent=-1) + b"\n" for line in lines)
+        stream.write(content)
         stream.flush()
 
     return write
@@ -55,12 +58,12 @@ def open_writer(path: Path) -> Iterator[Write]:
             yield json_lines_writer(stream)
             return
         with tempfile.TemporaryFile(dir=path.parent) as file:
-            table = _SpooledTable(file, max_rows=excel.MAX_ROWS if suffix == ".xlsx" else None)
-            yield table.add
-            (_write_excel if suffix == ".xlsx" else _write_csv)(table, stream)
+            spool = _Spool(file, max_rows=excel.MAX_ROWS if suffix == ".xlsx" else None)
+            yield spool.add
+            (_write_excel if suffix == ".xlsx" else _write_csv)(spool, stream)
 
 
-class _SpooledTable:
+class _Spool:
     """Rows wait on disk until the header is known: the last record of a JSON file may bring a new key."""
 
     def __init__(self, file: IO[bytes], max_rows: int | None) -> None:
@@ -69,7 +72,8 @@ class _SpooledTable:
         self._result_names: list[str] = []
         self._batches = self._rows = 0
 
-    def add(self, records: list[Record], results: Columns) -> None:
+    def add(self, batch: FileBatch, results: ResultColumns) -> None:
+        records = batch.records
         self._batches += 1
         self._rows += len(records)
         if self._max_rows and self._rows > self._max_rows:
@@ -95,12 +99,12 @@ class _SpooledTable:
             yield [*originals, *[[None] * rows] * (len(self._names) - len(originals)), *results]
 
 
-def _write_csv(table: _SpooledTable, stream: BinaryIO) -> None:
+def _write_csv(spool: _Spool, stream: BinaryIO) -> None:
     # Without the byte-order mark, Excel reads the file in the system's code page.
     text = io.TextIOWrapper(stream, encoding="utf-8-sig", newline="")
     writer = csv.writer(text)
-    writer.writerow(_inert(table.header()))
-    for columns in table.batches():
+    writer.writerow(_inert(spool.header()))
+    for columns in spool.batches():
         writer.writerows(zip(*map(_inert, columns), strict=True))
     text.detach()
 
@@ -116,9 +120,9 @@ def _inert(cells: Sequence[Any]) -> Sequence[Any]:
     return [f"'{cell}" if cell in formulas else cell for cell in cells] if formulas else cells
 
 
-def _write_excel(table: _SpooledTable, stream: BinaryIO) -> None:
+def _write_excel(spool: _Spool, stream: BinaryIO) -> None:
     with excel.new_workbook(stream) as book:
-        sheet = excel.add_sheet(book, "results", table.header())
-        rows = chain.from_iterable(zip(*columns, strict=True) for columns in table.batches())
+        sheet = excel.add_sheet(book, "results", spool.header())
+        rows = chain.from_iterable(zip(*columns, strict=True) for columns in spool.batches())
         for row, cells in enumerate(rows, 1):
             excel.write_row(sheet, row, cells)

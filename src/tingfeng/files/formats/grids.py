@@ -1,11 +1,11 @@
-"""Rows of cells, from a CSV file or a sheet, as records under their header."""
+"""Rows of cells, from a CSV file or a sheet, by the names in their header."""
 
 from collections.abc import Iterator
 from itertools import chain, islice, zip_longest
 from typing import Any
 
 from tingfeng.files.columns import Layout, plain
-from tingfeng.files.rows import Rows, Skipped
+from tingfeng.files.rows import PlacedRows, Skipped
 
 Grid = Iterator[tuple[int, list[Any]]]
 """Each row's number and cells."""
@@ -13,7 +13,7 @@ Grid = Iterator[tuple[int, list[Any]]]
 HEADER_WITHIN = 30
 
 
-def grid_records(grid: Grid, file: str, layout: Layout, skipped: Skipped) -> Rows:
+def grid_rows(grid: Grid, file: str, layout: Layout, skipped: Skipped) -> PlacedRows:
     top = list(islice(grid, HEADER_WITHIN))
     filled = [[str(cell).strip() for cell in cells if not _is_blank(cell)] for _, cells in top]
     if not any(filled):

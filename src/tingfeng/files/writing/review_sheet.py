@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from tingfeng.atomic import replacing
 from tingfeng.files.columns import plain
-from tingfeng.files.excel import MAX_CELL_CHARS, add_sheet, new_workbook, write_row
-from tingfeng.files.rows import Record
+from tingfeng.files.rows import Row
+from tingfeng.files.writing.excel import MAX_CELL_CHARS, add_sheet, new_workbook, write_row
 
 _YES = {"yes", "y", "x", "ok", "true", "1", "✓", "✔", "√", "是", "对", "确认"}
 _INSTRUCTIONS = (
@@ -50,11 +50,11 @@ def write_review_sheet(path: Path, guesses: Sequence[Guess], labels: Sequence[st
         sheet.data_validation(1, 2, len(guesses), 2, drop_down | {"source": ["yes"], "show_error": False})
 
 
-def is_from_review_sheet(record: Record) -> bool:
+def is_from_review_sheet(row: Row) -> bool:
     """By its column, so that a sheet saved again as CSV is still known."""
-    return "model_guess" in record
+    return "model_guess" in row
 
 
-def is_checked(record: Record, label: object) -> bool:
-    corrected = plain(str(label)) != plain(str(record["model_guess"]))
-    return corrected or plain(str(record.get("confirmed"))) in _YES
+def is_checked(row: Row, label: object) -> bool:
+    corrected = plain(str(label)) != plain(str(row["model_guess"]))
+    return corrected or plain(str(row.get("confirmed"))) in _YES

@@ -9,15 +9,15 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from tingfeng.errors import TingfengError
 from tingfeng.files.columns import ColumnError, Layout
-from tingfeng.files.grids import Grid, grid_records
+from tingfeng.files.formats.grids import Grid, grid_rows
 from tingfeng.files.rows import Skipped
-from tingfeng.files.source import Source
+from tingfeng.files.text_input import TextInput
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 MAX_UNPACKED_BYTES = 2_000_000_000
 
 
-def workbook_grid(source: Source, layout: Layout) -> tuple[str, Grid]:
+def workbook_grid(source: TextInput, layout: Layout) -> tuple[str, Grid]:
     """The name and the rows of the sheet that holds the data."""
     content = io.BytesIO(source.all_bytes())
     try:
@@ -56,8 +56,8 @@ def _choose_sheet(book: CalamineWorkbook, file: str, layout: Layout) -> Calamine
 
 def _has_the_columns(sheet: CalamineSheet, layout: Layout) -> bool:
     with suppress(ColumnError):
-        for _, record in grid_records(_grid(sheet), sheet.name, layout, Skipped()):
-            return bool(layout.choose(record, sheet.name))
+        for _, row in grid_rows(_grid(sheet), sheet.name, layout, Skipped()):
+            return bool(layout.choose(row, sheet.name))
     return False
 
 

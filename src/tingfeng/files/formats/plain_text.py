@@ -4,14 +4,14 @@ import re
 from pathlib import Path
 
 from tingfeng.errors import TingfengError
-from tingfeng.files.rows import Rows, Skipped
-from tingfeng.files.source import MAX_RECORD_CHARS, TOO_LONG, Source
+from tingfeng.files.rows import PlacedRows, Skipped
+from tingfeng.files.text_input import MAX_RECORD_CHARS, TOO_LONG, TextInput
 
 # Tutorials put a comma between the label and the text.
 FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S*[^\s,])(?:\s*,(?!\S))?")
 
 
-def text_lines(source: Source, skipped: Skipped) -> Rows:
+def text_lines(source: TextInput, skipped: Skipped) -> PlacedRows:
     for number, line in enumerate(source.lines(), 1):
         if line and not line.isspace():
             yield number, {"text": line}
@@ -19,15 +19,15 @@ def text_lines(source: Source, skipped: Skipped) -> Rows:
             skipped.add("blank", number)
 
 
-def fasttext_lines(source: Source, skipped: Skipped) -> Rows:
-    for number, record in text_lines(source, skipped):
-        parts = FASTTEXT_LABEL.split(record["text"])
+def fasttext_lines(source: TextInput, skipped: Skipped) -> PlacedRows:
+    for number, row in text_lines(source, skipped):
+        parts = FASTTEXT_LABEL.split(row["text"])
         labels = list(dict.fromkeys(parts[1::2]))
         label = labels[0] if len(labels) == 1 else labels or None
         yield number, {"text": "".join(parts[::2]).strip(), "label": label}
 
 
-def class_folders(root: Path, encoding: str | None, skipped: Skipped) -> Rows:
+def class_folders(root: Path, encoding: str | None, skipped: Skipped) -> PlacedRows:
     """Each file is a text, and the folder under `root` that it is in is its label."""
     for path in sorted(filter(Path.is_file, root.rglob("*"))):
         relative = path.relative_to(root)
@@ -48,6 +48,6 @@ def read_lines(path: Path, encoding: str | None = None) -> list[str]:
     """A small file, such as a word list, in whatever encoding it has."""
     try:
         with path.open("rb") as stream:
-            return list(Source(stream, str(path), encoding).lines())
+            return list(TextInput(stream, str(path), encoding).lines())
     except OSError as error:
         raise TingfengError(f"Cannot read {path}: {error.strerror}.") from None

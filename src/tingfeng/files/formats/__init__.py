@@ -1,0 +1,1 @@
+"""The formats that data files come in, each read into numbered rows."""

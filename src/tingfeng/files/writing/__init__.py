@@ -1,0 +1,1 @@
+"""Results and review sheets, as files."""
