@@ -163,6 +163,8 @@ def test_a_folder_per_class(read, tmp_path):
     data = read("d")
     assert pairs(data) == [("bad", "neg"), ("味道很好", "pos")]
     assert data.file.skipped.places == {"hidden": [".DS_Store"]}
+    with pytest.raises(TingfengError, match="no encoding 'klingon'"):
+        read("d", encoding="klingon")
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import csv
+import errno
 import json
 
 import openpyxl
@@ -84,3 +85,13 @@ def test_what_excel_cannot_hold_is_refused_and_the_old_file_kept(tmp_path, monke
 def test_an_impossible_output_is_refused(tmp_path, name, message):
     with pytest.raises(TingfengError, match=message):
         write(tmp_path / name)
+
+
+def test_a_full_disk_under_a_workbook_is_an_error_and_leaves_nothing(tmp_path, monkeypatch):
+    def no_space(*arguments, **options):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("xlsxwriter.workbook.ZipFile", no_space)
+    with pytest.raises(TingfengError, match="No space left"):
+        write(tmp_path / "a.xlsx", [{"text": "好"}])
+    assert not list(tmp_path.iterdir())

@@ -21,7 +21,7 @@ _TEXT_NAMES = (
     + " ".join(
         kind + part for kind in _KINDS_OF_MESSAGE for part in ("内容", "正文", "文本", "详情", "描述")
     ),
-    "desc description 描述",
+    "desc",
 )
 _ID_NAMES = (
     "id",

@@ -30,22 +30,21 @@ class TextInput:
 
     @cached_property
     def encoding(self) -> str:
-        if encoding := self._named_encoding or _detect(self.first_bytes):
-            return encoding
-        raise TingfengError(
-            f"{self.name} is neither text nor a workbook. If it is compressed, unpack it; if it is in "
-            "another format, such as Parquet or PDF, export it as CSV, Excel or JSON Lines."
-        )
+        encoding = self._named_encoding or _detect(self.first_bytes)
+        if encoding is None:
+            raise TingfengError(
+                f"{self.name} is neither text nor a workbook. If it is compressed, unpack it; if it is in "
+                "another format, such as Parquet or PDF, export it as CSV, Excel or JSON Lines."
+            )
+        try:
+            b" ".decode(encoding, "ignore")
+        except (LookupError, UnicodeError):
+            raise TingfengError(f"There is no encoding {encoding!r}. Try utf-8, gb18030 or big5.") from None
+        return encoding
 
     @cached_property
     def head(self) -> str:
         """As much of the text as tells its format."""
-        try:
-            " ".encode(self.encoding)
-        except (LookupError, UnicodeError):
-            raise TingfengError(
-                f"There is no encoding {self.encoding!r}. Try utf-8, gb18030 or big5."
-            ) from None
         return self.first_bytes.decode(self.encoding, "ignore").lstrip("\ufeff")
 
     def all_bytes(self) -> bytes:

@@ -1,7 +1,8 @@
 """Writing workbooks in which text stays text."""
 
 import datetime
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 import msgspec
@@ -15,12 +16,17 @@ MAX_CELL_CHARS = 32_767
 _MAX_EXACT_NUMBER = 10**15
 
 
-def new_workbook(stream: BinaryIO) -> Any:
+@contextmanager
+def new_workbook(stream: BinaryIO) -> Iterator[Any]:
     """Its rows must be written in order: they go to disk as they come."""
     import xlsxwriter
 
     options = {"constant_memory": True, "use_zip64": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
-    return xlsxwriter.Workbook(stream, options)
+    try:
+        with xlsxwriter.Workbook(stream, options) as book:
+            yield book
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from None  # The OSError, such as a full disk.
 
 
 def add_sheet(book: Any, name: str, header: Sequence[str]) -> Any:
