@@ -58,10 +58,37 @@ def test_a_secret_gives_stable_pseudonyms_that_join_keys_to_ids():
     assert keys_of(RunningRoute(redact=True, redact_secret=SECRET[::-1]), PHONE.encode()) != [first]
 
 
-def test_without_a_secret_keys_are_masked_and_harmless_ones_kept():
-    harmless = [b"call-17", None, b"13812345-6789-4abc-8def-013812345678"]
-    keys = keys_of(RunningRoute(redact=True), f"tel:{PHONE}".encode(), int(PHONE).to_bytes(8), *harmless)
-    assert keys == [b"tel:***********/3", b"********/3", *harmless]
+def test_without_a_secret_keys_stay_distinct_and_harmless_ones_are_kept(caplog):
+    personal = [f"tel:{PHONE}".encode(), f"tel:{OTHER_PHONE}".encode(), int(PHONE).to_bytes(8), bytes(8)]
+    harmless = [b"call-17", None, b"13812345-6789-4abc-8def-013812345678", b"62345678", b"1798880464"]
+    harmless.append(b"5d0c1f6e4155550123a2c4d5e6f70819")
+    route = RunningRoute(name="no secret", redact=True)
+    keys = keys_of(route, *personal, *harmless)
+    assert len({*keys[:4], *personal}) == 8
+    assert keys[4:] == harmless
+    assert keys_of(route, *personal) == keys[:4]
+    assert caplog.text.count("redact_secret") == 1
+
+
+def test_a_call_s_key_may_be_any_caller_s_number():
+    assert keys_of(RunningRoute(redact=True, calls="live"), b"62345678") != [b"62345678"]
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        (json.dumps({"t": "幺三八12345678", "c": "北京"}), json.dumps({"t": "*" * 26, "c": "北京"})),
+        ({"tel": 62345678, "order": 62345678}, {"tel": "********", "order": 62345678}),
+        ({"wechatId": "lileilei", "birth_date": "1990-03-05"}, {"wechatId": "*" * 8, "birth_date": "*" * 10}),
+        ({"at": "2024-01-15T10:30:00Z", "phone_model": "iPhone15", "x": 116.4074123},) * 2,
+        ("请找 62345678", "请找 ********"),
+        (["E12345678", "A123456(7)"], ["*" * 9, "*" * 10]),
+        (1.3812345678e20, "*" * 21),
+    ],
+)
+def test_kept_fields_are_read_through_escapes_and_by_their_names(value, expected):
+    [result] = RunningRoute(redact=True, keep_fields=["extra"]).send({"text": "", "extra": value}).results
+    assert result["input"]["extra"] == expected
 
 
 def test_masked_calls_still_alert_apart_under_ids_that_do_not_depend_on_the_number():
