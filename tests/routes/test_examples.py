@@ -25,6 +25,7 @@ def test_the_hotline_example(monkeypatch):
     assert b'"label":"broadband"' in publish(intent, call).records("calls.intent")[0][1]
     assert b'"label":"negative"' in publish(sentiment, call).records("calls.sentiment")[0][1]
     assert len(publish(live, "如需投诉请按一", "再不解决我就投诉").records("calls.alerts")) == 1
+    assert len(publish(live, "我想取消协议", "我要打一二三一五", "我去找消协").records("calls.alerts")) == 2
 
 
 def test_the_brand_monitoring_example():
@@ -32,3 +33,6 @@ def test_the_brand_monitoring_example():
     published = publish(posts, "联通的路由器起火了")
     assert b'"mentions":["china_unicom"]' in published.records("posts.labelled")[0][1]
     assert b'"rule":"safety"' in published.records("posts.alerts")[0][1]
+    harmless = publish(posts, "没收到关联通知，太差了，非常失望，我想取消协议", "一起火锅，好吃到爆炸")
+    assert not harmless.records("posts.alerts")
+    assert b'"mentions":[]' in harmless.records("posts.labelled")[0][1]

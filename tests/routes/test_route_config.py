@@ -17,6 +17,9 @@ from tests.support.routes import route_config, rule
         ({"redact": True, "redact_secret": "short"}, "redact_secret"),
         ({"alerts": [rule()]}, "`words`, `labels`"),
         ({"alerts": [rule(words=["a"], min_confidence=0.9)]}, "min_confidence"),
+        ({"alerts": [rule(labels=["a"], except_words=["b"])]}, "except_words"),
+        ({"alerts": [rule(labels=["a"], skip_denied=True)]}, "skip_denied"),
+        ({"mentions": {"us": {"except_words": ["a"]}}}, "words"),
         ({"alerts": [rule(words=["a"])] * 2}, "two alerts"),
     ],
 )

@@ -10,6 +10,7 @@ from msgspec import Meta
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Topic = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9._-]{1,249}\Z")]
 Word = Annotated[str, Meta(pattern=r"\S", max_length=200)]
+Words = Annotated[tuple[Word, ...], Meta(min_length=1)]
 Probability = Annotated[float, Meta(ge=0, le=1)]
 
 MIN_SECRET_LENGTH = 16
@@ -21,6 +22,8 @@ class AlertConfig(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
     name: Name
     topic: Topic
     words: tuple[Word, ...] = ()
+    except_words: tuple[Word, ...] = ()
+    skip_denied: bool = False
     labels: tuple[Name, ...] = ()
     min_confidence: Probability = 0.0
 
@@ -29,6 +32,15 @@ class AlertConfig(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
             raise ValueError(f"alert {self.name!r} needs `words`, `labels` or both")
         if self.min_confidence and not self.labels:
             raise ValueError(f"alert {self.name!r} has `min_confidence` but no `labels` for it to apply to")
+        if (self.except_words or self.skip_denied) and not self.words:
+            raise ValueError(f"alert {self.name!r} needs `words` for `except_words` or `skip_denied`")
+
+
+class SubjectConfig(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """An entry of `mentions`. One without exceptions may be written as just its words."""
+
+    words: Words
+    except_words: tuple[Word, ...] = ()
 
 
 class RouteConfig(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -54,7 +66,7 @@ class RouteConfig(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
     ignore_phrases: tuple[Word, ...] = ()
 
     alerts: tuple[AlertConfig, ...] = ()
-    mentions: dict[Name, Annotated[tuple[Word, ...], Meta(min_length=1)]] = {}
+    mentions: dict[Name, Words | SubjectConfig] = {}
 
     redact: bool = False
     redact_secret: str | None = None
@@ -75,6 +87,12 @@ class RouteConfig(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
     @property
     def dead_letter_topic(self) -> str:
         return self.dead_letter or f"{self.output}.dead"
+
+    @property
+    def subjects(self) -> list[SubjectConfig]:
+        return [
+            SubjectConfig(entry) if isinstance(entry, tuple) else entry for entry in self.mentions.values()
+        ]
 
     def _check_encoding(self) -> None:
         try:

@@ -9,9 +9,8 @@ from tingfeng.models.model import Model
 from tingfeng.worker.config.routes import RouteConfig
 from tingfeng.worker.monitoring.metrics import Metrics
 from tingfeng.worker.records import Batch, Outgoing, Processed, Record
-from tingfeng.worker.routes.alerts.mentions import find_mentions
 from tingfeng.worker.routes.alerts.rules import Alerter, matching_rows
-from tingfeng.worker.routes.alerts.watching import WordSets
+from tingfeng.worker.routes.alerts.words import WordSets, find_mentions
 from tingfeng.worker.routes.calls.judged_text import JudgedText
 from tingfeng.worker.routes.decode.reader import Reader
 from tingfeng.worker.routes.privacy.redaction import Redactor, mask_evidence
@@ -44,12 +43,12 @@ class Route:
         read = self._reader.read(batch)
         decode_seconds = perf_counter() - started
 
-        texts = self._judged_text.heard(read)
+        texts = self._judged_text.for_model(read)
         results = self.model.classify(texts, explain=config.explain, threshold=config.threshold)
-        sightings = self._word_sets.find(texts)
-        rules = zip(config.alerts, sightings, strict=False)
+        hits = self._judged_text.customers_hits(self._word_sets.find(texts), texts)
+        rules = zip(config.alerts, hits, strict=False)
         matches = [matching_rows(rule, found, texts, results) for rule, found in rules]
-        mentions = find_mentions(list(config.mentions), sightings[len(config.alerts) :], results)
+        mentions = find_mentions(list(config.mentions), hits[len(config.alerts) :], results)
 
         public = read
         if self._redactor:
@@ -92,8 +91,8 @@ class Route:
 
     def _serve(self, model: Model) -> None:
         # Words are folded by the model's own table, so they are compiled with it.
-        word_sets = [*(rule.words for rule in self.config.alerts), *self.config.mentions.values()]
-        self._word_sets, self._judged_text = WordSets(word_sets, model), JudgedText(self.config, model)
+        word_sets = WordSets([*self.config.alerts, *self.config.subjects], model)
+        self._word_sets, self._judged_text = word_sets, JudgedText(self.config, model)
         self.model = model
         self._route_metrics.serve(model)
 

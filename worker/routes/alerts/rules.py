@@ -1,6 +1,7 @@
 """Alert rules, and the records that they publish."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from hashlib import blake2b
 
 import msgspec
@@ -10,10 +11,9 @@ from msgspec import UNSET, Raw, UnsetType
 from tingfeng.models.results import LABELLED, Results
 from tingfeng.worker.config.routes import AlertConfig, RouteConfig
 from tingfeng.worker.records import Outgoing, Record
-from tingfeng.worker.routes.alerts.negation import is_negated
-from tingfeng.worker.routes.alerts.watching import Sighting
-from tingfeng.worker.routes.calls.fired import Fired
-from tingfeng.worker.routes.decode.fields import NULL
+from tingfeng.worker.routes.alerts.negation import Denial, denial_of
+from tingfeng.worker.routes.alerts.words import Hit
+from tingfeng.worker.routes.calls.live_calls import SILENCE_MS, LiveCalls, call_id
 from tingfeng.worker.routes.decode.messages import Messages
 from tingfeng.worker.routes.privacy.personal_data import mask_all
 from tingfeng.worker.routes.publish.results import encode_lines
@@ -36,27 +36,39 @@ class Alert(msgspec.Struct, gc=False):
     label: str | None
     confidence: float
     words: list[str]
+    denied: bool = False
     omitted: str | UnsetType = UNSET
 
 
-def matching_rows(
-    rule: AlertConfig, sightings: list[Sighting], texts: list[str], results: Results
-) -> dict[int, list[str]]:
-    """The rows that meet a rule, in order, each with the rule's words that it holds."""
+@dataclass(slots=True)
+class Match:
+    """Why a row meets a rule."""
+
+    words: list[str] = field(default_factory=list)
+    denied: bool = False
+    """Whether the words are denied wherever they stand."""
+
+
+def matching_rows(rule: AlertConfig, hits: list[Hit], texts: list[str], results: Results) -> dict[int, Match]:
+    """The rows that meet a rule, in order."""
     fits = None
     if rule.labels:
         wanted = np.array([label in rule.labels for label in results.label_names])
         sure = (results.status_codes == LABELLED) & (results.confidences >= rule.min_confidence)
         fits = sure & wanted[results.label_codes]
         if not rule.words:
-            return {row: [] for row in fits.nonzero()[0].tolist()}
-    rows: dict[int, list[str]] = {}
-    for row, word, start, end in sightings:
-        words = rows.get(row, [])
-        is_new = len(words) < MAX_WORDS and word not in words
-        if is_new and (fits is None or fits[row]) and not is_negated(texts[row], start, end):
-            rows[row] = [*words, word]
-    return rows
+            return {row: Match() for row in fits.nonzero()[0].tolist()}
+    matches: dict[int, Match] = {}
+    for row, word, start, end in hits:
+        match = matches.get(row) or Match(denied=True)
+        is_new = len(match.words) < MAX_WORDS and word not in match.words
+        if (is_new or match.denied) and (fits is None or fits[row]):
+            denial = denial_of(texts[row], start, end)
+            if not (rule.skip_denied and denial is Denial.INTENTION):
+                match.words += [word] * is_new
+                match.denied &= denial is not None
+                matches[row] = match
+    return matches
 
 
 class Alerter:
@@ -64,43 +76,47 @@ class Alerter:
 
     def __init__(self, config: RouteConfig) -> None:
         self._config = config
-        self._fired = Fired()
+        self._live_calls = LiveCalls()
         words = [word for rule in config.alerts for word in rule.words]
         self._masked_words = dict(zip(words, mask_all(words), strict=True)) if config.redact else {}
 
     def alerts(
-        self, matches: Sequence[dict[int, list[str]]], read: Messages, public: Messages, results: Results
+        self, matches: Sequence[dict[int, Match]], read: Messages, public: Messages, results: Results
     ) -> dict[str, Outgoing]:
         """By rule. Calls are told apart in `read`; only what is in `public` is published."""
-        is_live = self._config.calls == "live"
-        if is_live:
-            self._fired.rewind(read.batch)
-        outgoing = {}
-        for rule, rows in zip(self._config.alerts, matches, strict=True):
-            if is_live:
-                rows = {row: words for row, words in rows.items() if self._is_first(rule, read, row)}
-            if rows:
-                outgoing[rule.name] = self._records(rule, rows, read, public, results)
-        return outgoing
+        if self._config.calls == "live":
+            matches = self._first_in_their_calls(matches, read)
+        return {
+            rule.name: self._records(rule, rows, read, public, results)
+            for rule, rows in zip(self._config.alerts, matches, strict=True)
+            if rows
+        }
 
-    def _is_first(self, rule: AlertConfig, read: Messages, row: int) -> bool:
-        call = _call_id(read, row)
-        return call is None or self._fired.add(self._digest(rule, call), read.batch, row)
+    def _first_in_their_calls(
+        self, matches: Sequence[dict[int, Match]], read: Messages
+    ) -> list[dict[int, Match]]:
+        # A denial fires apart, so that 不是要投诉 cannot use up the alert for a later 我要投诉.
+        firings = [
+            (row, (rule, match.denied)) for rule, rows in enumerate(matches) for row, match in rows.items()
+        ]
+        first: list[dict[int, Match]] = [{} for _ in matches]
+        for row, (rule, _) in self._live_calls.first_firings(read, firings):
+            first[rule][row] = matches[rule][row]
+        return first
 
-    def _alert_id(self, rule: AlertConfig, read: Messages, public: Messages, row: int) -> str:
-        call = _call_id(public, row) if self._config.calls == "live" else None
-        # Masked call ids are all alike, and a plain hash of a phone number is easily reversed.
-        if call is None or (not self._config.redact_secret and call != _call_id(read, row)):
-            call = read.sources[row].encode()
-        return self._digest(rule, call).hex()
-
-    def _digest(self, rule: AlertConfig, subject: bytes) -> bytes:
-        return blake2b(f"{self._config.name}\0{rule.name}\0".encode() + subject, digest_size=16).digest()
+    def _alert_id(self, rule: AlertConfig, match: Match, read: Messages, public: Messages, row: int) -> str:
+        config, subject = self._config, read.sources[row].encode()
+        call = call_id(public, row) if config.calls == "live" else None
+        # Without a secret, a call id that had to be replaced does not last through a restart.
+        if call and (config.redact_secret or call == call_id(read, row)):
+            # A silence parts two calls with one id, so they never fire in the same period.
+            subject = b"%b\0%d\0%d" % (call, read.batch.timestamps[row] // SILENCE_MS, match.denied)
+        return blake2b(f"{config.name}\0{rule.name}\0".encode() + subject, digest_size=16).hexdigest()
 
     def _records(
         self,
         rule: AlertConfig,
-        rows: dict[int, list[str]],
+        rows: dict[int, Match],
         read: Messages,
         public: Messages,
         results: Results,
@@ -108,7 +124,7 @@ class Alerter:
         batch, statuses, labels = public.batch, results.statuses, results.labels
         alerts = [
             Alert(
-                self._alert_id(rule, read, public, row),
+                self._alert_id(rule, match, read, public, row),
                 rule.name,
                 self._config.name,
                 public.sources[row],
@@ -117,9 +133,10 @@ class Alerter:
                 statuses[row],
                 labels[row],
                 results.confidences.item(row),
-                [self._masked_words.get(word, word) for word in words],
+                [self._masked_words.get(word, word) for word in match.words],
+                match.denied,
             )
-            for row, words in rows.items()
+            for row, match in rows.items()
         ]
         keys = [batch.keys[row] for row in rows]
         headers = [batch.headers[row] for row in rows]
@@ -129,9 +146,3 @@ class Alerter:
             return small_key(keys[row]), encode_lines([alert])[0], small_headers(headers[row])
 
         return Outgoing(rule.topic, keys, encode_lines(alerts), headers, stand_in)
-
-
-def _call_id(messages: Messages, row: int) -> bytes | None:
-    """The record's key, or else its id."""
-    id_ = messages.ids[row]
-    return messages.batch.keys[row] or (None if id_ == NULL else bytes(id_).strip(b'"')) or None

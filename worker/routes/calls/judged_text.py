@@ -6,8 +6,8 @@ import msgspec
 
 from tingfeng.models.model import Model
 from tingfeng.models.text.turns import blank, customer_side, is_agent
-from tingfeng.worker.config.routes import RouteConfig
-from tingfeng.worker.routes.alerts.watching import WordSets
+from tingfeng.worker.config.routes import RouteConfig, SubjectConfig
+from tingfeng.worker.routes.alerts.words import Hit, WordSets
 from tingfeng.worker.routes.columns import attempt, true_rows
 from tingfeng.worker.routes.decode.messages import Messages
 
@@ -17,20 +17,18 @@ _decode_speaker = msgspec.json.Decoder(str | None).decode
 class JudgedText:
     def __init__(self, config: RouteConfig, model: Model) -> None:
         self._config = config
-        self._scripted = WordSets([config.ignore_phrases], model)
-        self._calls = config.calls is not None or model.task == "intent"
+        self._scripted = WordSets([SubjectConfig(config.ignore_phrases)], model)
+        self._is_intent = model.task == "intent"
 
-    def heard(self, messages: Messages) -> list[str]:
-        """Offsets into these texts hold for the original ones."""
+    def for_model(self, messages: Messages) -> list[str]:
+        """Blank what a model cannot know to leave out. Offsets into these texts hold for the originals."""
         config = self._config
-        # The model finds the customer's side itself, which is enough unless words are looked for too.
-        if config.calls or config.alerts or config.mentions:
-            texts = customer_side(messages.texts, calls=self._calls)
+        if config.calls:
+            texts = customer_side(messages.texts, calls=True)
         else:
             texts = messages.texts.copy()
-        if not config.calls:
             for row in messages.transcripts:
-                [texts[row]] = customer_side([messages.texts[row]], calls=True)
+                [texts[row]] = customer_side([texts[row]], calls=True)
         if config.calls == "live":
             speakers, _ = attempt(_decode_speaker, messages.fields[config.speaker_field], otherwise=None)
             for row in true_rows(map(is_agent, speakers)):
@@ -40,3 +38,15 @@ class JudgedText:
         for row, found in groupby(phrases, key=lambda phrase: phrase.row):
             texts[row] = blank(texts[row], [(phrase.start, phrase.end) for phrase in found])
         return texts
+
+    def customers_hits(self, hits: list[list[Hit]], texts: list[str]) -> list[list[Hit]]:
+        """Drop the hits in what the model left out by itself. Only the texts with a hit are read again."""
+        if self._config.calls or not any(hits):
+            return hits
+        rows = list({hit.row for found in hits for hit in found})
+        sides = customer_side([texts[row] for row in rows], calls=self._is_intent)
+        changed = {row: side for row, side in zip(rows, sides, strict=True) if side != texts[row]}
+        return [
+            [hit for hit in found if hit.row not in changed or changed[hit.row][hit.start : hit.end].strip()]
+            for found in hits
+        ]
