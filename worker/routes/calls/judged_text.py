@@ -4,11 +4,11 @@ from itertools import groupby
 
 import msgspec
 
+from tingfeng.columnar import attempt, true_rows
 from tingfeng.models.model import Model
 from tingfeng.models.text.turns import blank, customer_side, is_agent
 from tingfeng.worker.config.routes import RouteConfig, SubjectConfig
 from tingfeng.worker.routes.alerts.words import Hit, WordSets
-from tingfeng.worker.routes.columns import attempt, true_rows
 from tingfeng.worker.routes.decode.messages import Messages
 
 _decode_speaker = msgspec.json.Decoder(str | None).decode

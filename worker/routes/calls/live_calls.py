@@ -5,8 +5,8 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from tingfeng.columnar import true_rows
 from tingfeng.worker.records import Batch
-from tingfeng.worker.routes.columns import true_rows
 from tingfeng.worker.routes.decode.fields import NULL
 from tingfeng.worker.routes.decode.messages import Messages
 

@@ -9,7 +9,7 @@ from operator import add, ne
 import msgspec
 from msgspec import Raw
 
-from tingfeng.worker.routes.columns import true_rows
+from tingfeng.columnar import true_rows
 from tingfeng.worker.routes.privacy.personal_data import mask_all
 
 _JSON_TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+"|-?\d[\d.eE+-]*+)')

@@ -14,10 +14,10 @@ from typing import Any
 import msgspec
 from msgspec import Raw
 
+from tingfeng.columnar import true_rows
 from tingfeng.models.results import Evidence, Results
 from tingfeng.worker.config.routes import RouteConfig
 from tingfeng.worker.records import Headers
-from tingfeng.worker.routes.columns import true_rows
 from tingfeng.worker.routes.decode.messages import Messages
 from tingfeng.worker.routes.privacy.kept_values import mask_json_column, masked_values
 from tingfeng.worker.routes.privacy.personal_data import MASK, mask_all
