@@ -167,6 +167,8 @@ def test_the_word_that_the_demo_has_ended_clears_when_it_is_back(page):
             "CAUGHT FIRE",
         ),
         ("call", "客服：您好\n客户：我要投訴", "because it holds “投诉”", "投訴"),
+        ("call", "我要打一二三一五", "because it holds “12315”", "一二三一五"),
+        ("call", "我不是要投诉", "marked as denied", "投诉"),
         ("call", "我要销户，这个号码不用了", "because it is labelled cancel_service", ""),
     ],
 )

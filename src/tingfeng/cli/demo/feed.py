@@ -9,22 +9,23 @@ import msgspec
 from tingfeng.cli.demo.traffic import MAX_CHARS, SAMPLE_PREFIX, TYPED_PREFIX
 from tingfeng.cli.published import results_in
 from tingfeng.models.results import Result
-from tingfeng.models.scanner.watch import WatchList
 from tingfeng.worker.config.routes import RouteConfig
 from tingfeng.worker.records import Batch
 from tingfeng.worker.routes.alerts.rules import Alert
+from tingfeng.worker.routes.alerts.words import WordSets
 from tingfeng.worker.routes.route import Route
 
 KEPT = 100
 TYPED_KEPT = 4
 
 
-class Cause(msgspec.Struct):
+class Trigger(msgspec.Struct):
     """Why a rule fired. Without words, it was for the label."""
 
     words: list[str]
     spans: list[tuple[int, int]]
     """Where the text has them, in code points."""
+    denied: bool
 
 
 class Entry(msgspec.Struct):
@@ -36,7 +37,7 @@ class Entry(msgspec.Struct):
     mentions: list[str]
     own: bool
     """Typed into the page, or sent by the user's producer."""
-    alerts: dict[str, Cause] = {}
+    alerts: dict[str, Trigger] = {}
     """By rule."""
 
 
@@ -53,10 +54,9 @@ class Feed:
         self._configs = [route.config for route in routes]
         self._alert_topics = {rule.topic for config in self._configs for rule in config.alerts}
         self._words = {
-            (route.config.name, rule.name): WatchList(rule.words, route.model.alphabet)
+            (route.config.name, rule.name): WordSets([rule], route.model)
             for route in routes
             for rule in route.config.alerts
-            if rule.words
         }
         self._alerts: deque[Alert] = deque(maxlen=KEPT)
         self.topics = [*(config.output for config in self._configs), *sorted(self._alert_topics)]
@@ -82,13 +82,14 @@ class Feed:
         by_source = {entry.source: entry for entry in (*self.typed, *self.entries)}
         for alert in self._alerts:
             if (entry := by_source.get(alert.source)) and alert.rule not in entry.alerts:
-                entry.alerts = entry.alerts | {alert.rule: Cause(alert.words, self._spans(alert, entry.text))}
+                trigger = Trigger(alert.words, self._spans(alert, entry.text), alert.denied)
+                entry.alerts = entry.alerts | {alert.rule: trigger}
 
     def _spans(self, alert: Alert, text: str) -> list[tuple[int, int]]:
         if not (words := self._words.get((alert.route, alert.rule))):
             return []
-        hits = words.find([text])
-        return list(zip(hits.starts.tolist(), hits.ends.tolist(), strict=True))
+        (hits,) = words.find([text])
+        return [(hit.start, hit.end) for hit in hits if hit.word in alert.words]
 
 
 def _entries_in(batch: Batch, routes: Sequence[RouteConfig]) -> list[Entry]:

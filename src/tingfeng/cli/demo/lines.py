@@ -53,8 +53,8 @@ def message_line(entry: Entry, *, with_rules: bool = True) -> Text:
     text = Text(printable(entry.text))
     if result.evidence:
         text = coloured(entry.text, result.evidence, label_style(result.label))
-    for cause in entry.alerts.values():
-        for start, end in cause.spans:
+    for trigger in entry.alerts.values():
+        for start, end in trigger.spans:
             text.stylize(_ALERT_STYLE, start, end)
     return line + text
 

@@ -35,9 +35,10 @@ function explanations({ result, alerts }) {
     uncertain: "“?” marks a guess: the model is too unsure, and publishes it as uncertain.",
     empty: "Nothing to judge: links and @mentions are left out, and no words remain.",
   };
-  const ofAlert = ([rule, { words }]) => {
+  const ofAlert = ([rule, { words, denied }]) => {
     const cause = words.length ? `it holds “${words.join("”, “")}”` : `it is labelled ${result.label}`;
-    return `The rule “${rule}” published an alert, because ${cause}.`;
+    const denial = denied ? " The text denies it, so the alert is marked as denied." : "";
+    return `The rule “${rule}” published an alert, because ${cause}.${denial}`;
   };
   return [ofStatus[result.status], ...Object.entries(alerts).map(ofAlert)].filter(Boolean);
 }
@@ -47,7 +48,7 @@ export function entryRow(entry, ...notes) {
   const { text, result, mentions, own, alerts } = entry;
   const sure = result.status === "labelled";
   const label = result.label ? result.label + (sure ? "" : "?") : result.status;
-  const spans = Object.values(alerts).flatMap((cause) => cause.spans);
+  const spans = Object.values(alerts).flatMap((trigger) => trigger.spans);
   const tags = [
     own && element("span", "pill nb", "yours"),
     ...Object.keys(alerts).map((rule) => element("span", "pill alert negative", `alert: ${rule}`)),
