@@ -21,7 +21,7 @@ x-tingfeng: &tingfeng
 
 services:
   kafka:
-    image: &kafka apache/kafka:4.1.1
+    image: apache/kafka:4.1.1
     ports: ["127.0.0.1:9092:9092"]
     environment:
       KAFKA_NODE_ID: 1
@@ -43,24 +43,22 @@ services:
       retries: 12
 
   topics:
-    image: *kafka
+    <<: *tingfeng
+    command: [topics, /etc/tingfeng/config.toml]
+    healthcheck:
+      disable: true
     depends_on:
       kafka:
         condition: service_healthy
-    entrypoint: [sh, -ec]
-    command:
-      - |
-        for topic in comments comments.labelled comments.labelled.dead calls calls.labelled calls.labelled.dead alerts; do
-          /opt/kafka/bin/kafka-topics.sh --bootstrap-server kafka:19092 \
-            --create --if-not-exists --partitions 4 --topic "$$topic"
-        done
+    volumes:
+      - ./dashboards.toml:/etc/tingfeng/config.toml:ro
 
   worker:
     <<: *tingfeng
     ports: ["127.0.0.1:9464:9464"]
     volumes:
       - ./dashboards.toml:/etc/tingfeng/config.toml:ro
-    stop_grace_period: 1m
+    stop_grace_period: 30s
 
   traffic:
     <<: *tingfeng

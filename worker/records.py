@@ -21,13 +21,17 @@ class Batch:
     keys: Sequence[bytes | None]
     values: Sequence[bytes | None]
     headers: Sequence[Headers | None]
+    topic_id: str = ""
+    """Tells this topic from an earlier one of the same name. Empty if unknown."""
 
     def take(self, rows: Sequence[int]) -> "Batch":
         def pick(column: Sequence[Any]) -> list[Any]:
             return [column[row] for row in rows]
 
-        columns = (self.partitions, self.offsets, self.timestamps, self.keys, self.values, self.headers)
-        return Batch(self.topic, *map(pick, columns))
+        places = pick(self.partitions), pick(self.offsets), pick(self.timestamps)
+        return Batch(
+            self.topic, *places, pick(self.keys), pick(self.values), pick(self.headers), self.topic_id
+        )
 
 
 @dataclass(slots=True)

@@ -4,15 +4,17 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
+from msgspec.structs import replace
+
 from tingfeng.errors import TingfengError
 from tingfeng.worker.clients import client_for
-from tingfeng.worker.clients.interface import EARLIEST, LATEST, Cluster, Partition
-from tingfeng.worker.clients.size_limits import SizeLimits
+from tingfeng.worker.clients.interface import EARLIEST, LATEST, Cluster, Partition, Producer
+from tingfeng.worker.clients.producers import Producers
 from tingfeng.worker.config.kafka import KafkaConfig
 from tingfeng.worker.faults import PassingFault
 from tingfeng.worker.records import Batch
 
-Spans = dict[Partition, range]
+OffsetRanges = dict[Partition, range]
 """A range of offsets for each of some partitions."""
 
 Write = Callable[[Sequence[bytes | None], Sequence[bytes | None]], None]
@@ -35,7 +37,7 @@ class Topics:
     def __exit__(self, *_: object) -> None:
         self.cluster.close()
 
-    def spans(self, topic: str, *, last: int | None = None) -> Spans:
+    def spans(self, topic: str, *, last: int | None = None) -> OffsetRanges:
         """What can be read now, or the `last` offsets of each partition. Empty if there is no such topic."""
         partitions = self.cluster.partitions(topic)
         starts = self.cluster.offsets(partitions, EARLIEST)
@@ -45,7 +47,7 @@ class Topics:
             for each in partitions
         }
 
-    def read(self, spans: Spans) -> Iterator[Batch]:
+    def read(self, spans: OffsetRanges) -> Iterator[Batch]:
         """The committed records in these spans."""
         left = {partition: span for partition, span in spans.items() if span}
         if not left:
@@ -98,24 +100,43 @@ class Topics:
     @contextmanager
     def writer(self, topic: str) -> Iterator[Write]:
         """Yield `write(keys, values)`, which returns once the broker has acknowledged them all."""
-        limits = SizeLimits(self._kafka, [topic])
-        limits.ask(self.cluster)
-        with closing(self._client.open_producer(self._kafka, limits.by_topic, None)) as producer:
+        with closing(_Writer(self._kafka, topic, self.cluster)) as writer:
+            yield writer.write
 
-            def write(keys: Sequence[bytes | None], values: Sequence[bytes | None]) -> None:
-                headers = [None] * len(values)
-                if limits.oversized(topic, keys, values, headers):
-                    raise TingfengError(
-                        f"a record is larger than the {limits.by_topic[topic]:,} bytes that topic {topic!r} "
-                        "takes; shorten it, or raise the topic's max.message.bytes"
-                    )
+
+class _Writer:
+    def __init__(self, kafka: KafkaConfig, topic: str, cluster: Cluster) -> None:
+        self._topic = topic
+        self._producers = Producers(replace(kafka, delivery="at-least-once"), [topic], cluster)
+        self._producers.limits.ask(cluster)
+        self._producer: Producer | None = None
+
+    def write(self, keys: Sequence[bytes | None], values: Sequence[bytes | None]) -> None:
+        topic, limits, headers = self._topic, self._producers.limits, [None] * len(values)
+        if limits.oversized(topic, keys, values, headers):
+            raise TingfengError(
+                f"a record is larger than the {limits.by_topic[topic]:,} bytes that topic {topic!r} "
+                "takes; shorten it, or raise the topic's max.message.bytes"
+            )
+
+        def attempt() -> None:
+            producer = self._producer = self._producer or self._producers.open()
+            try:
                 producer.send(topic, keys, values, headers)
                 producer.flush()
+            except TingfengError:
+                self.close()
+                raise
 
-            yield write
+        self._producers.adapting(attempt)
+
+    def close(self) -> None:
+        if self._producer:
+            self._producer.close()
+            self._producer = None
 
 
-def _within(batch: Batch, spans: Spans) -> Batch:
+def _within(batch: Batch, spans: OffsetRanges) -> Batch:
     stops = {
         partition.number: span.stop for partition, span in spans.items() if partition.topic == batch.topic
     }

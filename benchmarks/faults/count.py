@@ -4,7 +4,14 @@ import json
 from collections import Counter
 from dataclasses import dataclass
 
-from confluent_kafka import OFFSET_BEGINNING, Consumer, KafkaError, KafkaException, TopicPartition
+from confluent_kafka import (
+    OFFSET_BEGINNING,
+    Consumer,
+    KafkaError,
+    KafkaException,
+    TopicCollection,
+    TopicPartition,
+)
 
 
 @dataclass
@@ -19,48 +26,58 @@ class Count:
     out_of_order: int
 
 
-def count(address, input, output, dead, alerts, watch_word):
+def topic_id(admin, topic):
+    uuid = admin.describe_topics(TopicCollection([topic]))[topic].result(60).topic_id
+    return str(uuid).translate(str.maketrans("+/", "-_"))  # As Kafka's own tools spell it.
+
+
+def owed_for(address, admin, topic, watch_word):
     """An input that is JSON is owed a result, and an alert if it has the word. Any other, a dead letter."""
-    owed = Counter()
-    for record in _read(address, input):
-        place = record.partition(), record.offset()
+    owed, its_id = set(), topic_id(admin, topic)
+    for record in _read(address, topic):
+        place = its_id, record.partition(), record.offset()
         try:
             text = json.loads(record.value())["text"]
         except ValueError:
-            owed["dead", *place] = 1
+            owed.add(("dead", *place))
         else:
-            owed["result", *place] = 1
+            owed.add(("result", *place))
             if watch_word in text:
-                owed["alert", *place] = 1
+                owed.add(("alert", *place))
+    return owed
 
-    seen, latest, out_of_order = Counter(), {}, 0
+
+def count(address, owed, output, dead, alerts):
+    seen, latest, out_of_order, places = Counter(), {}, 0, {}
     for record in _read(address, output):
-        partition, offset = _place(record)
-        seen["result", partition, offset] += 1
-        if seen["result", partition, offset] == 1:
-            out_of_order += offset < latest.get((record.key(), partition), 0)
-            latest[record.key(), partition] = offset
-    seen.update(("alert", *_place(record)) for record in _read(address, alerts))
+        result = json.loads(record.value())
+        _, partition, offset = result["source"].split("/")
+        place = places[result["id"], result["source"]] = result["topic_id"], int(partition), int(offset)
+        seen["result", *place] += 1
+        if seen["result", *place] == 1:
+            out_of_order += int(offset) < latest.get((record.key(), *place[:2]), 0)
+            latest[record.key(), *place[:2]] = int(offset)
+    for record in _read(address, alerts):
+        alert = json.loads(record.value())
+        seen["alert", *places.get((alert["id"], alert["source"]), ())] += 1
     for record in _read(address, dead):
         headers = dict(record.headers())
-        seen["dead", int(headers["tingfeng.error.partition"]), int(headers["tingfeng.error.offset"])] += 1
+        its_id, partition, offset = (
+            headers[f"tingfeng.error.{name}"].decode() for name in ("topic_id", "partition", "offset")
+        )
+        seen["dead", its_id, int(partition), int(offset)] += 1
 
-    kinds = Counter(kind for kind, _, _ in seen)
+    kinds = Counter(kind for kind, *_ in seen)
     return Count(
-        inputs=sum(kind != "alert" for kind, _, _ in owed),
+        inputs=sum(kind != "alert" for kind, *_ in owed),
         results=kinds["result"],
         dead_letters=kinds["dead"],
         alerts=kinds["alert"],
-        lost=len(owed.keys() - seen.keys()),
+        lost=len(owed - seen.keys()),
         duplicates=seen.total() - len(seen),
-        unexpected=len(seen.keys() - owed.keys()),
+        unexpected=len(seen.keys() - owed),
         out_of_order=out_of_order,
     )
-
-
-def _place(record):
-    _, partition, offset = json.loads(record.value())["source"].split("/")
-    return int(partition), int(offset)
 
 
 def _read(address, topic):

@@ -7,7 +7,7 @@ careful_publish = AtLeastOnce.publish
 
 
 def hasty_publish(self, parcel):
-    self._consumer.commit(parcel.offsets, wait=True)
+    self._consumer.commit(self._commits(parcel.offsets), wait=True)
     careful_publish(self, parcel)
 
 

@@ -13,7 +13,7 @@ RUN python -m venv /opt/tingfeng \
 # The demo compiles all the kernels but redaction's, and fails the build unless records get through.
 ENV NUMBA_CACHE_DIR=/opt/tingfeng/kernels
 RUN tingfeng demo --seconds 3 \
-    && python -c "from tingfeng.worker.routes.personal_data import mask_all; mask_all(['13800138000'])" \
+    && python -c "from tingfeng.worker.routes.privacy.personal_data import mask_all; mask_all(['13800138000'])" \
     && chmod -R a+rX /opt/tingfeng/kernels
 
 FROM base

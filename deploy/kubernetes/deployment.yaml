@@ -16,8 +16,8 @@ spec:
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false
-      # Time to flush, commit and leave the group: twice `kafka.timeout_seconds`.
-      terminationGracePeriodSeconds: 60
+      # A worker stops within 10 s.
+      terminationGracePeriodSeconds: 30
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001

@@ -51,7 +51,7 @@ def test_a_file_goes_through_the_worker_and_into_a_review_sheet(command, config,
         lines = command("tail", "a.toml", "--count", 3).out.splitlines()
     finally:
         worker.stop()
-        thread.join()
+        thread.join(60)
     results = {result["id"]: result for result in map(json.loads, lines)}
     assert results["c1"]["input"] == {"id": "c1", "call": {"said": "查一下话费"}}
     assert (results["c1"]["label"], results[None]["label"]) == ("bill", "fault")

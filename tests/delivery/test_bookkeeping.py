@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from tingfeng.worker.delivery.batch_size import MOST_RECORDS, TARGET_BYTES, BatchSize
-from tingfeng.worker.delivery.breaker import Breaker
+from tingfeng.worker.delivery.packer import Breaker
 from tingfeng.worker.tools import offset_census
 from tingfeng.worker.tools.audit import LISTED_RUNS, OffsetRuns
 

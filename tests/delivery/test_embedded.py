@@ -31,4 +31,7 @@ def test_records_go_in_and_results_come_out(client, tmp_path):
             assert worker.get("/nothing")[0] == 404
             worker.stop()
             assert sorted(ids) == list(range(50))
-            assert sum(topics.cluster.committed("tingfeng", topics.spans("in")).values()) == 50
+            assert (
+                sum(each.offset for each in topics.cluster.committed("tingfeng", topics.spans("in")).values())
+                == 50
+            )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.faults.count import count
+from benchmarks.faults.count import count, owed_for
 from benchmarks.faults.storm import Storm
 from tests.support.pipeline import comments
 
@@ -11,8 +11,8 @@ from tests.support.pipeline import comments
     ("client", "delivery"), [("confluent", "exactly-once"), ("kafka-python", "at-least-once")]
 )
 def test_nothing_is_lost_under_faults(pipeline, delivery):
-    counted = Storm(pipeline, seed=1).run(records=20_000, faults=6)
-    assert (counted.inputs, counted.lost, counted.unexpected, counted.out_of_order) == (20_000, 0, 0, 0)
+    counted = Storm(pipeline, seed=1).run(records=10_000, faults=7)
+    assert (counted.inputs, counted.lost, counted.unexpected, counted.out_of_order) == (10_000, 0, 0, 0)
     assert counted.dead_letters > 0
     assert counted.alerts > 0
     assert delivery == "at-least-once" or counted.duplicates == 0
@@ -27,4 +27,5 @@ def test_committing_before_the_acknowledgement_is_caught(pipeline):
     assert pipeline.spawn(module="benchmarks.faults.hasty").process.wait(90) == 1
     pipeline.alter(pipeline.output, "cleanup.policy", "delete")
     pipeline.run()
-    assert count(pipeline.address, pipeline.input, pipeline.output, pipeline.dead, alerts, "起火").lost > 0
+    owed = owed_for(pipeline.address, pipeline.admin, pipeline.input, "起火")
+    assert count(pipeline.address, owed, pipeline.output, pipeline.dead, alerts).lost > 0

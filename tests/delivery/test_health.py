@@ -24,7 +24,7 @@ def test_idle_is_healthy_and_a_stuck_partition_is_not(pipeline):
     producer.init_transactions(30)
     producer.begin_transaction()
     producer.produce(pipeline.input, comment(0), partition=1)
-    producer.flush()
+    producer.flush(60)
     pipeline.send(comments(10, 1))  # Half of them wait behind the open transaction.
     until(lambda: worker.health()["problems"] == [f"partition {pipeline.input}/1 is stuck at offset 0"])
     assert (worker.get("/healthz")[0], worker.get("/readyz")[0]) == (200, 503)
@@ -42,7 +42,7 @@ def test_a_loop_that_hangs_is_not_alive(pipeline):
     pipeline.create_all()
     worker, release = pipeline.start(), Event()
     until(worker.ready)
-    worker.worker.routes[0].refresh = release.wait
+    worker.worker.routes[0].refresh = lambda: release.wait(120)
     until(lambda: worker.get("/healthz")[0] == 503)
     assert worker.health()["state"] == "stuck"
     release.set()
@@ -66,7 +66,7 @@ def test_offsets_that_aged_out_are_logged_and_counted(pipeline, caplog):
     pipeline.send(comments(60, 20))
     some, all_ = TopicPartition(pipeline.input, 0, 17), TopicPartition(pipeline.input, 1, 40)
     for deleted in pipeline.admin.delete_records([some, all_]).values():
-        deleted.result()
+        deleted.result(60)
     worker = pipeline.start()
     until(lambda: worker.metric("tingfeng_offsets_aged_out_total") == [7 + 30])
     until(lambda: worker.health()["state"] == "idle")
@@ -127,7 +127,7 @@ def test_a_model_is_swapped_as_kubernetes_does_and_a_truncated_one_refused(pipel
     assert model_of_the_next_result(2) == old
     mount("hotline")
     until(lambda: not worker.metric("tingfeng_model_info", model=old))
-    assert model_of_the_next_result(3) == load("starter:hotline").name
+    assert model_of_the_next_result(3) == load(tmp_path / "model").name
 
 
 @pytest.mark.parametrize("client", ["confluent"])

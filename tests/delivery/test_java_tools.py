@@ -31,4 +31,4 @@ def test_java_producer_consumer_and_consumer_groups(pipeline):
 
     described = tool("consumer.group.ConsumerGroupCommand", "--describe", "--group", pipeline.group)
     members = [line.split() for line in described.splitlines() if line.startswith(pipeline.group)]
-    assert [(row[5], row[-1]) for row in members] == [("0", "tingfeng")] * 3
+    assert [(row[5], row[-1].partition("-")[0]) for row in members] == [("0", "tingfeng")] * 3

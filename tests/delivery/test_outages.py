@@ -2,13 +2,16 @@
 
 import signal
 from collections import Counter
+from contextlib import ExitStack
 
 import pytest
 
 from tests.support.apache_kafka import ApacheKafka, free_ports
+from tests.support.loads import traffic
 from tests.support.pipeline import Pipeline, comments
 from tests.support.shared_kafka import require_kafka
 from tests.support.workers import until
+from tingfeng.worker.worker import STOP_SECONDS
 
 
 @pytest.mark.parametrize("delivery", ["at-least-once", "exactly-once"])
@@ -26,42 +29,66 @@ def test_an_unreachable_broker_is_named(pipeline):
     assert f"cannot reach Kafka at {address}" in pipeline.start().error()
 
 
-def test_workers_outlast_a_short_outage_and_give_up_on_a_long_one(tmp_path_factory):
-    """Both clients and both modes at once, since the broker is this test's own and slow to start."""
+@pytest.fixture
+def own_broker(tmp_path_factory):
+    """A broker to kill, with both clients and both modes at once, since it is slow to start."""
     require_kafka()
-    with ApacheKafka() as kafka:
+    with ApacheKafka() as kafka, ExitStack() as opened:
         pipelines = [
             Pipeline(kafka.address, kafka.admin(), tmp_path_factory.mktemp("outage"), client, delivery)
             for client in ("confluent", "kafka-python")
             for delivery in ("at-least-once", "exactly-once")
         ]
-        try:
-            for pipeline in pipelines:
-                pipeline.create_all()
-                pipeline.kafka["timeout_seconds"] = 5
-            patient = [pipeline.start() for pipeline in pipelines]
-            until(lambda: all(worker.ready() for worker in patient))
-            for pipeline in pipelines:
-                pipeline.health["give_up_seconds"] = 1
-            impatient = [pipeline.start() for pipeline in pipelines]
-            until(lambda: all(worker.ready() for worker in impatient))
-            for pipeline in pipelines:
-                pipeline.send(comments(3000))
+        for pipeline in pipelines:
+            opened.callback(pipeline.close)
+            pipeline.create_all()
+        yield kafka, pipelines
 
-            kafka.stop(how=signal.SIGKILL)
-            until(lambda: not any(worker.ready() for worker in patient))
-            assert all(worker.get("/healthz")[0] == 200 for worker in patient)
-            for worker in impatient:
-                assert worker.error().startswith("giving up")
 
-            kafka.start()
-            for pipeline, worker in zip(pipelines, patient, strict=True):
-                pipeline.send(comments(100, 3000))
-                until(worker.ready)
-                pipeline.catch_up()
-                until(lambda pipeline=pipeline: pipeline.ids().keys() == set(range(3100)))
-                if pipeline.kafka["delivery"] == "exactly-once":
-                    assert pipeline.ids() == Counter(range(3100))
-        finally:
-            for pipeline in pipelines:
-                pipeline.close()
+def test_workers_outlast_a_short_outage_give_up_on_a_long_one_and_stop_during_either(own_broker):
+    kafka, pipelines = own_broker
+    patient = [pipeline.start_ready() for pipeline in pipelines]
+    for pipeline in pipelines:
+        pipeline.kafka["timeout_seconds"] = 900  # So a stop that waits for any timeout fails this test.
+    stopped = [pipeline.start_ready() for pipeline in pipelines]
+    for pipeline in pipelines:
+        pipeline.kafka["timeout_seconds"] = 5
+        pipeline.health["give_up_seconds"] = 1
+    impatient = [pipeline.start_ready() for pipeline in pipelines]
+    for pipeline in pipelines:
+        pipeline.send(comments(3000))
+
+    kafka.stop(how=signal.SIGKILL)
+    for worker in stopped:
+        worker.worker.stop()
+    assert [worker.error(3 * STOP_SECONDS) for worker in stopped] == [None] * 4
+    until(lambda: not any(worker.ready() for worker in patient))
+    for worker in patient:
+        assert (worker.get("/healthz")[0], worker.health()["lag"]) == (200, {})
+        assert worker.metric("tingfeng_consumer_lag") == []
+    for worker in impatient:
+        assert worker.error().startswith("giving up")
+
+    kafka.start()
+    for pipeline, worker in zip(pipelines, patient, strict=True):
+        pipeline.send(comments(100, 3000))
+        until(worker.ready)
+        pipeline.catch_up()
+        until(lambda pipeline=pipeline: pipeline.ids().keys() == set(range(3100)))
+        if pipeline.kafka["delivery"] == "exactly-once":
+            assert pipeline.ids() == Counter(range(3100))
+
+
+def test_exactly_once_goes_on_after_a_restart_without_waiting_for_a_timeout(own_broker):
+    """benchmarks/broker_restart.py times this, on three brokers too."""
+    kafka, pipelines = own_broker
+    pipeline = pipelines[1]
+    pipeline.kafka["timeout_seconds"] = 900
+    with traffic(pipeline, rate=200) as sent:
+        pipeline.start()
+        until(pipeline.committed)
+        kafka.stop(how=signal.SIGTERM)
+        kafka.start()
+        sent_by_then = len(sent)
+        until(lambda: pipeline.committed() > sent_by_then)
+    until(lambda: pipeline.ids() == Counter(sent))

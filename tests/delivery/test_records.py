@@ -65,7 +65,7 @@ def test_aborted_input_is_skipped_and_lag_reaches_zero(pipeline):
         producer.produce(pipeline.input, comment(number), partition=0)
         if number == 0:
             producer.produce(pipeline.input, comment(9), partition=1)
-        producer.flush()
+        producer.flush(60)
         end()
     until(lambda: pipeline.end() == 10)
     worker = pipeline.start()

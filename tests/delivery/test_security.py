@@ -1,6 +1,8 @@
 """Real secured listeners, set up the same way for both clients."""
 
 import random
+import ssl
+import subprocess
 from collections import Counter
 
 import pytest
@@ -41,7 +43,7 @@ def allow(pipeline, grants):
         for kind, name, operation in grants
     ]
     for created in pipeline.admin.create_acls(acls).values():
-        created.result()
+        created.result(60)
 
 
 def needed(pipeline):
@@ -87,6 +89,23 @@ def test_certificates_and_host_names_are_verified(kafka, pipeline, secure, tingf
     assert "TLS with Kafka" in pipeline.start().error()
     secure("TLS", host="localhost", verify_hostname=False)
     assert tingfeng("check").exit_code == 0
+
+
+@pytest.mark.parametrize("client", ["kafka-python"])
+def test_a_certificate_that_only_strict_checks_refuse_is_explained(kafka, pipeline, secure, monkeypatch):
+    def as_in_python_3_13(make=ssl.create_default_context, **arguments):
+        context = make(**arguments)
+        context.verify_flags |= ssl.VERIFY_X509_STRICT
+        return context
+
+    monkeypatch.setattr(ssl, "create_default_context", as_in_python_3_13)
+    plain = pipeline.folder / "plain-ca.crt"
+    request = ["openssl", "req", "-x509", "-key", kafka.certificates / "ca.key", "-subj", "/CN=ca"]
+    subprocess.run([*request, "-out", plain], check=True, timeout=60)
+    secure("TLS", ca_file=plain)
+    error = pipeline.start().error()
+    assert "key usage extension" in error
+    assert "From Python 3.13" in error
 
 
 def test_a_listener_that_wants_a_client_certificate_says_so(pipeline, secure):

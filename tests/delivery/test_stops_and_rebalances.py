@@ -3,39 +3,16 @@
 import signal
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from threading import Event
 
 import pytest
 from confluent_kafka.admin import NewPartitions
 
-from tests.support.pipeline import comment, comments
+from tests.support.loads import traffic
+from tests.support.pipeline import comments
 from tests.support.workers import options_for, until
 
 both_deliveries = pytest.mark.parametrize("delivery", ["at-least-once", "exactly-once"])
-
-
-@contextmanager
-def traffic(pipeline):
-    """Send a steady stream, and yield the list of its ids."""
-    sent, done = [], Event()
-
-    def send():
-        producer = pipeline.producer()
-        while not done.wait(0.01):
-            for number in range(len(sent), len(sent) + 10):
-                producer.produce(pipeline.input, comment(number), key=str(number % 50))
-                sent.append(number)
-        assert not producer.flush(60)
-
-    with ThreadPoolExecutor() as pool:
-        sending = pool.submit(send)
-        try:
-            yield sent
-        finally:
-            done.set()
-    sending.result()
 
 
 def partitions_held(workers):
@@ -51,18 +28,41 @@ def test_a_signal_under_load_commits_leaves_and_repeats_nothing(pipeline, how):
         worker = pipeline.spawn()
         until(lambda: pipeline.end(pipeline.output) > 500)
         worker.stop(how)
-        assert not pipeline.admin.describe_consumer_groups([pipeline.group])[pipeline.group].result().members
+        assert (
+            not pipeline.admin.describe_consumer_groups([pipeline.group])[pipeline.group].result(60).members
+        )
         until(lambda: pipeline.committed() == len(pipeline.results()))
     pipeline.run()
     until(lambda: pipeline.ids() == Counter(sent))
+
+
+def test_a_stop_in_mid_join_does_not_cost_the_other_worker_its_last_commit(pipeline, caplog):
+    # The group learns of a join at a heartbeat, so a slow one keeps the second worker joining.
+    pipeline.kafka["options"] = options_for(pipeline.client, heartbeat_interval_ms=2000)
+    pipeline.create_all()
+
+    def group():
+        return pipeline.admin.describe_consumer_groups([pipeline.group])[pipeline.group].result(60)
+
+    with traffic(pipeline):
+        first = pipeline.start_ready()
+        second = pipeline.start()
+        until(lambda: len(group().members) == 2)
+        second.stop()
+        first.stop()
+    assert "left for the next worker" not in caplog.text
+    assert not group().members
+    assert pipeline.committed() == len(pipeline.results())
 
 
 def test_a_kill_before_the_first_commit_loses_nothing(pipeline):
     pipeline.create_all()
     pipeline.send(comments(5000))
     worker = pipeline.spawn()
+    deadline = time.monotonic() + 180
     while "assigned" not in worker.log:
         assert worker.process.poll() is None, worker.log
+        assert time.monotonic() < deadline
         time.sleep(0.002)
     worker.kill()
     pipeline.send(comments(100, 5000))
@@ -95,7 +95,7 @@ def test_series_follow_partitions_that_are_revoked_or_added(pipeline):
     until(lambda: partitions_held([first]) == [2])
     second = pipeline.start()
     until(lambda: partitions_held([first, second]) == [1, 1])
-    pipeline.admin.create_partitions([NewPartitions(pipeline.input, 4)])[pipeline.input].result()
+    pipeline.admin.create_partitions([NewPartitions(pipeline.input, 4)])[pipeline.input].result(60)
     until(lambda: len(pipeline.partitions(pipeline.input)) == 4)
     pipeline.send(comments(40))
     pipeline.catch_up()
@@ -114,7 +114,7 @@ def test_a_worker_that_wakes_after_its_eviction_cannot_commit(pipeline, client, 
 
     def sleep_in_the_first_batch(worker):
         process = worker.routes[0].process
-        worker.routes[0].process = lambda batch: (asleep.set(), wake.wait(), process(batch))[-1]
+        worker.routes[0].process = lambda batch: (asleep.set(), wake.wait(120), process(batch))[-1]
 
     zombie = pipeline.start(prepare=sleep_in_the_first_batch)
     asleep.wait(60)

@@ -1,18 +1,27 @@
-"""`check`, `audit` and `dead-letters`."""
+"""`topics`, `check`, `audit` and `dead-letters`."""
 
 import json
 from collections import Counter
 
 import pytest
-from confluent_kafka import ConsumerGroupTopicPartitions, TopicPartition
+from confluent_kafka import TopicPartition
 
 from tests.support.pipeline import comment, comments
 from tests.support.workers import until
+from tingfeng.errors import TingfengError
 
 
-def commit(pipeline, offset):
-    offsets = ConsumerGroupTopicPartitions(pipeline.group, [TopicPartition(pipeline.input, 0, offset)])
-    pipeline.admin.alter_consumer_group_offsets([offsets])[pipeline.group].result()
+def test_topics_creates_what_is_missing_and_leaves_the_rest(pipeline, tingfeng):
+    alerts = pipeline.topic("alerts")
+    pipeline.route["alerts"] = [{"name": "fire", "topic": alerts, "words": ["起火"]}]
+    pipeline.create(pipeline.input, partitions=1)
+    with pytest.raises(TingfengError, match=f"could not create topic '{alerts}' .*[Rr]eplication ?[Ff]actor"):
+        tingfeng("topics", "--replicas", 2)
+    assert tingfeng("topics", "--partitions", 3).output.splitlines()[:-1] == [
+        f"exists   {pipeline.input}: 1 partitions",
+        *(f"created  {topic}: 3 partitions" for topic in (alerts, pipeline.output, pipeline.dead)),
+    ]
+    assert tingfeng("check").exit_code == 0
 
 
 def test_check_passes_a_good_config_and_commits_nothing(pipeline, tingfeng):
@@ -23,7 +32,7 @@ def test_check_passes_a_good_config_and_commits_nothing(pipeline, tingfeng):
     assert "1 of the last 10 would be dead letters" in outcome.output
     assert pipeline.committed() == 0
     assert pipeline.group not in {
-        each.group_id for each in pipeline.admin.list_consumer_groups().result().valid
+        each.group_id for each in pipeline.admin.list_consumer_groups().result(60).valid
     }
 
 
@@ -47,10 +56,10 @@ def test_audit_lists_gaps_and_duplicates(pipeline, tingfeng):
     clean = tingfeng("audit")
     assert (clean.exit_code, "10 records audited: 0 missing, 0 duplicated" in clean.output) == (0, True)
 
-    commit(pipeline, 7)
+    pipeline.commit(7)
     pipeline.run()
     pipeline.send(comments(10))
-    commit(pipeline, 15)
+    pipeline.commit(15)
     pipeline.run()
     pipeline.send(comments(2))
     outcome = tingfeng("audit")
@@ -70,13 +79,13 @@ def test_audit_expects_nothing_of_aborted_records_or_open_transactions(pipeline,
     producer.init_transactions(30)
     producer.begin_transaction()
     producer.produce(pipeline.input, comment(0))
-    producer.flush()
+    producer.flush(60)
     producer.abort_transaction()
     pipeline.send(comments(3, 1))
     pipeline.run()
     producer.begin_transaction()
     producer.produce(pipeline.output, b"unfinished")
-    producer.flush()
+    producer.flush(60)
     assert "3 records audited: 0 missing" in tingfeng("audit").output
 
 
@@ -112,7 +121,7 @@ def test_a_pointer_to_a_deleted_record_stays_a_dead_letter(pipeline, tingfeng):
     pipeline.send([b"{bad"])
     pipeline.run()
     for deleted in pipeline.admin.delete_records([TopicPartition(pipeline.input, 0, 1)]).values():
-        deleted.result()
+        deleted.result(60)
     assert "1 no longer in their source topic" in tingfeng("dead-letters replay").output
     assert "1  invalid_json" in tingfeng("dead-letters list").output
     assert pipeline.ids() == Counter()

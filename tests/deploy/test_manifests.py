@@ -4,11 +4,13 @@ import os
 import re
 import subprocess
 import sys
+from importlib import import_module
 
 import yaml
 
 from tests.support.prometheus import DEPLOY, program
 from tingfeng.worker.config.loading import load_config
+from tingfeng.worker.worker import STOP_SECONDS
 
 COMPOSE = yaml.safe_load((DEPLOY / "compose.yaml").read_text())["services"]
 
@@ -25,9 +27,17 @@ def test_compose_mounts_what_exists():
 
 
 def test_compose_creates_the_topics_of_its_worker():
-    config = load_config(DEPLOY / "dashboards.toml")
-    created = re.search("for topic in (.*);", COMPOSE["topics"]["command"][0])[1].split()
-    assert sorted(created) == sorted(config.inputs + config.outputs)
+    topics, worker = COMPOSE["topics"], COMPOSE["worker"]
+    assert topics["volumes"] == worker["volumes"]
+    assert topics["command"] == ["topics", worker["volumes"][0].split(":")[1]]
+    assert worker["depends_on"]["topics"]["condition"] == "service_completed_successfully"
+
+
+def test_the_image_build_imports_what_exists():
+    (module, name), *_ = re.findall(
+        r"from (tingfeng\S+) import (\w+)", (DEPLOY / "docker/Dockerfile").read_text()
+    )
+    assert callable(getattr(import_module(module), name))
 
 
 def test_kubernetes_probes_and_scales_the_worker_that_it_configures():
@@ -38,7 +48,7 @@ def test_kubernetes_probes_and_scales_the_worker_that_it_configures():
     )
     pod = deployment["spec"]["template"]["spec"]
     assert config.http.address == ("0.0.0.0", pod["containers"][0]["ports"][0]["containerPort"])
-    assert pod["terminationGracePeriodSeconds"] > config.kafka.timeout_seconds
+    assert pod["terminationGracePeriodSeconds"] > STOP_SECONDS
     assert f"USER {pod['securityContext']['runAsUser']}:" in (DEPLOY / "docker/Dockerfile").read_text()
 
     assert scaler["spec"]["scaleTargetRef"]["name"] == deployment["metadata"]["name"]
@@ -52,7 +62,7 @@ def test_systemd_has_nothing_to_say_about_the_unit(tmp_path):
     unit = (DEPLOY / "systemd/tingfeng@.service").read_text()
     (tmp_path / "tingfeng@.service").write_text(unit.replace("/opt/tingfeng", sys.prefix))
     command = [program("systemd-analyze"), "verify", tmp_path / "tingfeng@.service"]
-    done = subprocess.run(command, capture_output=True, text=True)
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert done.returncode == 0, done.stderr
     assert "tingfeng" not in done.stderr  # An unknown key is only a warning.
 
@@ -67,5 +77,7 @@ def test_the_entrypoint_hands_the_worker_a_copy_of_the_kernels(tmp_path):
     )
     (image / "tingfeng").chmod(0o755)
     environment = {"PATH": f"{image}:{os.defpath}", "TMPDIR": str(tmp_path)}
-    said = subprocess.check_output(["sh", image / "entrypoint.sh", "run"], env=environment, text=True)
+    said = subprocess.check_output(
+        ["sh", image / "entrypoint.sh", "run"], env=environment, text=True, timeout=60
+    )
     assert said.split() == ["run", f"{tmp_path}/tingfeng-kernels", "compiled"]

@@ -8,8 +8,7 @@ import pytest
 from prometheus_client import CollectorRegistry, Histogram
 
 from tests.support.routes import BLAME, PRAISE, RunningRoute, batch_of
-from tingfeng.worker.monitoring.array_histogram import ArrayHistogram
-from tingfeng.worker.monitoring.metrics import Metrics
+from tingfeng.worker.monitoring.metrics import ArrayHistogram, Metrics
 
 
 def test_counts_agree_with_what_was_published():

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.routes import BLAME, PRAISE, RunningRoute, as_value
 from tingfeng.worker.routes.publish.dead_letters import DeadLetter, original_headers
-from tingfeng.worker.routes.publish.results import origin
+from tingfeng.worker.routes.publish.results import Origin, origin
 
 TRACE = [("trace", b"t1"), ("flag", None)]
 
@@ -32,7 +32,11 @@ def test_a_result_says_what_the_model_says(route):
         "input": record,
     }
     [(key, value, headers)] = published.records("out")
-    assert (key, headers, origin(value, headers)) == (b"k", TRACE, ("r", result["source"]))
+    assert (key, headers, origin(value, headers)) == (
+        b"k",
+        TRACE,
+        Origin("r", result["source"], "", result["timestamp"]),
+    )
 
 
 def test_json_over_several_lines_gives_a_result_on_one(route):
@@ -56,7 +60,7 @@ def test_a_tombstone_keeps_its_place_and_names_its_source():
     published = route.send(PRAISE, b"{bad", None, BLAME, keys=[b"a", b"b", b"a", b"a"], headers=[TRACE] * 4)
     assert [result and result["label"] for result in published.results] == ["positive", None, "negative"]
     for key, value, headers in (published.records("out")[1], published.stand_in("out", 1)):
-        assert (key, value, headers[:2], origin(value, headers)) == (b"a", None, TRACE, ("r", "in/3/2"))
+        assert (key, value, headers[:2], origin(value, headers)) == (b"a", None, TRACE, Origin("r", "in/3/2"))
     assert (route.metric("tombstones_total"), route.metric("rejects_total", reason="empty")) == (1, 0)
 
 

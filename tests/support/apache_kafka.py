@@ -42,7 +42,7 @@ def jars():
             partial = folder.with_suffix(".partial")
             goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
             fetch = ["mvn", "-q", "-B", "-f", POM, goal, f"-DoutputDirectory={partial}"]
-            if (done := subprocess.run(fetch, capture_output=True, text=True)).returncode:
+            if (done := subprocess.run(fetch, capture_output=True, text=True, timeout=900)).returncode:
                 raise KafkaUnavailable(f"Maven could not fetch Apache Kafka: {done.stdout[-500:]}")
             partial.rename(folder)
     return folder
@@ -141,7 +141,7 @@ class ApacheKafka:
             file = self.folder / f"{node}.properties"
             file.write_text("".join(f"{key}={value}\n" for key, value in self._properties(node).items()))
             command = java("kafka.tools.StorageTool", "format", "-t", cluster_id, "-c", file)
-            subprocess.run(command, check=True, capture_output=True)
+            subprocess.run(command, check=True, capture_output=True, timeout=180)
 
     def start(self, node=0, *, wait=True):
         with (self.folder / f"{node}.log").open("a") as log:
@@ -170,7 +170,7 @@ class ApacheKafka:
                 if process.poll() is not None:
                     raise RuntimeError(f"Kafka stopped:\n{(self.folder / f'{node}.log').read_text()[-3000:]}")
             with suppress(KafkaException):
-                if len(admin.list_topics(timeout=1).brokers) >= len(self._processes):
+                if len(admin.list_topics(timeout=5).brokers) >= len(self._processes):
                     return
             time.sleep(0.2)
         raise TimeoutError("Kafka did not start")
@@ -202,9 +202,12 @@ def create_topics(admin, *names, partitions=4, settings=None):
     ends = {
         TopicPartition(name, number): OffsetSpec.latest() for name in names for number in range(partitions)
     }
+    deadline = time.monotonic() + 90
     while not set(names) <= admin.list_topics(timeout=30).topics.keys() or any(
-        answer.exception() for answer in admin.list_offsets(ends).values()
+        answer.exception(90) for answer in admin.list_offsets(ends).values()
     ):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Kafka did not make {names} usable")
         time.sleep(0.02)
 
 

@@ -1,12 +1,37 @@
-"""Traffic that would make a careless worker's memory grow."""
+"""A steady stream, and traffic that would make a careless worker's memory grow."""
 
 import itertools
 import random
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from threading import Event
 
 from tests.support.apache_kafka import java
 from tests.support.pipeline import comment
 from tests.support.workers import options_for
+
+
+@contextmanager
+def traffic(pipeline, rate=1000):
+    """Send a steady stream, and yield the list of its ids."""
+    sent, done = [], Event()
+
+    def send():
+        producer = pipeline.producer()
+        while not done.wait(10 / rate):
+            for number in range(len(sent), len(sent) + 10):
+                producer.produce(pipeline.input, comment(number), key=str(number % 50))
+                sent.append(number)
+        assert not producer.flush(60)
+
+    with ThreadPoolExecutor() as pool:
+        sending = pool.submit(send)
+        try:
+            yield sent
+        finally:
+            done.set()
+    sending.result()
 
 
 def alert_on_live_calls(pipeline):
@@ -25,8 +50,8 @@ def unique_comments():
 def fill_backlog(pipeline, megabytes):
     """Records of 10 kB that do not compress away on their way out."""
     chance = random.Random(0)
-    values = [comment(number, chance.randbytes(5000).hex()) for number in range(5000)]
-    for _ in range(round(megabytes / 50)):
+    values = [comment(number, chance.randbytes(5000).hex()) for number in range(1000)]
+    for _ in range(round(megabytes / 10)):
         pipeline.send(values)
 
 
@@ -38,4 +63,5 @@ def throttle_output(pipeline):
         java("kafka.admin.ConfigCommand", "--bootstrap-server", pipeline.address, *quota),
         check=True,
         capture_output=True,
+        timeout=120,
     )

@@ -8,6 +8,7 @@ from contextlib import suppress
 from confluent_kafka import (
     OFFSET_BEGINNING,
     Consumer,
+    ConsumerGroupTopicPartitions,
     KafkaError,
     KafkaException,
     Producer,
@@ -62,11 +63,30 @@ class Pipeline:
         existing = self.admin.list_topics(timeout=30).topics
         self.create(*{self.input, self.output, self.dead}.difference(existing), partitions=partitions)
 
+    def delete(self, topic):
+        self.admin.delete_topics([topic])[topic].result(60)
+        until(lambda: topic not in self.admin.list_topics(timeout=30).topics)
+
+    def recreate(self, topic=None):
+        topic = topic or self.input
+        partitions = len(self.partitions(topic))
+        self.delete(topic)
+        self.create(topic, partitions=partitions)
+
+    def commit(self, offset, metadata=""):
+        """Move the group in the input's first partition, as an operator can while no worker runs."""
+        place = TopicPartition(self.input, 0, offset, metadata)
+        self.admin.alter_consumer_group_offsets([ConsumerGroupTopicPartitions(self.group, [place])])[
+            self.group
+        ].result(60)
+
     def alter(self, topic, setting, value):
         entry = ConfigEntry(setting, str(value), incremental_operation=AlterConfigOpType.SET)
         resource = ConfigResource("topic", topic, incremental_configs=[entry])
-        self.admin.incremental_alter_configs([resource])[resource].result()
-        until(lambda: self.admin.describe_configs([resource])[resource].result()[setting].value == str(value))
+        self.admin.incremental_alter_configs([resource])[resource].result(60)
+        until(
+            lambda: self.admin.describe_configs([resource])[resource].result(60)[setting].value == str(value)
+        )
 
     def config(self):
         return write_config(
@@ -82,15 +102,24 @@ class Pipeline:
         self._workers.append(WorkerProcess(self.config(), log, *arguments, **keywords))
         return self._workers[-1]
 
+    def start_ready(self):
+        worker = self.start()
+        until(worker.ready)
+        return worker
+
     def run(self):
         """Run a worker until it has committed all the input."""
         worker = self.start()
-        self.catch_up()
+        until(lambda: self.committed() == self.end() or not worker.is_running())
+        assert worker.is_running(), worker.error()
         worker.stop()
 
-    def close(self):
+    def stop_workers(self):
         for worker in self._workers:
             worker.kill()
+
+    def close(self):
+        self.stop_workers()
         self._observer.close()
 
     def producer(self, **settings):
@@ -102,7 +131,7 @@ class Pipeline:
         }
         return Producer(options_for("confluent", **defaults | settings) | {"log_level": 0})
 
-    def send(self, values, topic=None, *, partition=None, key=None, headers=None, **settings):
+    def send(self, values, topic=None, *, partition=None, key=None, headers=None, timestamp=0, **settings):
         """Without a `partition`, the records are dealt round."""
         topic, failures = topic or self.input, []
         producer, count = (
@@ -112,7 +141,13 @@ class Pipeline:
         for row, value in enumerate(values):
             place = row % count if partition is None else partition
             producer.produce(
-                topic, value, key, place, lambda error, _: failures.append(error), headers=headers
+                topic,
+                value,
+                key,
+                place,
+                lambda error, _: failures.append(error),
+                headers=headers,
+                timestamp=timestamp,
             )
         until(lambda: not producer.flush(0.01))
         assert not failures
@@ -131,6 +166,7 @@ class Pipeline:
             consumer.assign([TopicPartition(topic, each.partition, OFFSET_BEGINNING) for each in left])
             while left:
                 message = consumer.poll(60)
+                assert message is not None, f"{topic} gives no more records before its end"
                 if message.error():
                     assert message.error().code() == KafkaError._PARTITION_EOF
                     left = [each for each in left if each.partition != message.partition()]
@@ -144,18 +180,21 @@ class Pipeline:
     def ids(self):
         return Counter(result["id"] for result in self.results())
 
-    def committed(self, topic=None):
+    def commits(self, topic=None):
         def ask():
-            with suppress(KafkaException):  # The group's coordinator may be loading, or moving.
+            with suppress(KafkaException, KeyError):  # The coordinator may be moving, or the topic new.
                 return self._observer.committed(self.partitions(topic or self.input), 2)
 
-        return sum(max(0, each.offset) for each in until(ask))
+        return until(ask)
+
+    def committed(self, topic=None):
+        return sum(max(0, each.offset) for each in self.commits(topic))
 
     def end(self, topic=None):
         answers = self.admin.list_offsets(
             dict.fromkeys(self.partitions(topic or self.input), OffsetSpec.latest())
         )
-        return sum(answer.result().offset for answer in answers.values())
+        return sum(answer.result(60).offset for answer in answers.values())
 
     def catch_up(self, topic=None):
         until(lambda: self.committed(topic) == self.end(topic))

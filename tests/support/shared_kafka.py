@@ -27,6 +27,7 @@ from tests.support.certificates import make_certificates
 
 PASSWORD = "login-s3cret"
 _LISTENERS = {"TLS": "SSL", "MTLS": "SSL", "SASL": "SASL_SSL"}
+_keepers = []  # They outlive this process, and Python warns of one that is dropped while it runs.
 
 
 @dataclass
@@ -62,7 +63,9 @@ def shared_kafka(tmp_path_factory):
                 keeper = subprocess.Popen(
                     command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=log
                 )
-            announcement = keeper.stdout.readline()
+            _keepers.append(keeper)
+            with keeper.stdout:
+                announcement = keeper.stdout.readline()
             assert announcement, (folder / "keeper.log").read_text()
             (folder / "ready").write_bytes(announcement)
     return SharedKafka(*json.loads((folder / "ready").read_text()), folder)
@@ -94,7 +97,7 @@ def _keep(folder, pytest_pid):
             login = UserScramCredentialUpsertion(
                 "admin", ScramCredentialInfo(mechanism, 4096), PASSWORD.encode()
             )
-            admin.alter_user_scram_credentials([login])["admin"].result()
+            admin.alter_user_scram_credentials([login])["admin"].result(90)
         print(json.dumps([kafka.address, kafka.ports]), flush=True)
         while True:
             time.sleep(0.5)

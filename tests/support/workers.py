@@ -93,6 +93,9 @@ class WorkerThread(_Observed):
         except TingfengError as error:
             self._error = str(error)
 
+    def is_running(self):
+        return self._thread.is_alive()
+
     def error(self, seconds=60):
         """Wait for the worker to end by itself, and return what it said."""
         self._thread.join(seconds)
@@ -137,4 +140,4 @@ class WorkerProcess(_Observed):
 
     def kill(self):
         self.process.kill()
-        self.process.wait()
+        self.process.wait(90)

@@ -4,8 +4,8 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
-from typing import TypeVar
+from concurrent.futures import Future, wait
+from typing import Any, TypeVar
 
 from tingfeng.worker.faults import PassingFault
 
@@ -15,21 +15,37 @@ log = logging.getLogger(__name__)
 
 CLOSE_SECONDS = 5
 
+_running: set[Future[Any]] = set()
 
-def within(seconds: float, action: str, call: Callable[[], T]) -> T:
-    """Put a time limit on a library call that has none. A late call is left behind on its own thread."""
+
+def in_background(action: str, call: Callable[[], T]) -> Future[T]:
+    """On a thread of its own, which does not keep the process alive."""
     outcome: Future[T] = Future()
+    _running.add(outcome)
+    outcome.add_done_callback(_running.discard)
 
     def run() -> None:
         try:
             outcome.set_result(call())
-        except Exception as error:
+        except BaseException as error:
             outcome.set_exception(error)
 
-    thread = threading.Thread(target=run, name=action, daemon=True)
-    thread.start()
-    thread.join(seconds)
-    if not outcome.done():
+    threading.Thread(target=run, name=action, daemon=True).start()
+    return outcome
+
+
+def any_left_behind() -> bool:
+    """Whether a call is still inside a library, where it could hold up or crash the interpreter's exit."""
+    return not all(outcome.done() for outcome in _running.copy())
+
+
+def within(seconds: float, action: str, call: Callable[[], T]) -> T:
+    """Put a time limit on a library call that has none. A late call is left behind on its own thread."""
+    return awaited(seconds, action, in_background(action, call))
+
+
+def awaited(seconds: float, action: str, outcome: Future[T]) -> T:
+    if wait([outcome], seconds).not_done:
         raise PassingFault(f"could not {action} within {seconds:g} s")
     return outcome.result()
 

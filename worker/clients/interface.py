@@ -4,10 +4,13 @@ A method that talks to the cluster raises `PassingFault` for what may mend and `
 not, never the library's own exceptions, and never blocks without a limit.
 """
 
+import base64
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
+from tingfeng.worker.clients.options import CLIENT_ID
 from tingfeng.worker.config.kafka import KafkaConfig
+from tingfeng.worker.faults import Feature
 from tingfeng.worker.records import Batch, Headers
 
 
@@ -26,13 +29,31 @@ EARLIEST = -2
 LATEST = -1
 
 
+class Commit(NamedTuple):
+    offset: int
+    metadata: str
+
+
+Commits = dict[Partition, Commit]
+
+
+class Member(NamedTuple):
+    client_id: str
+    host: str
+
+
+def spell_topic_id(uuid: bytes) -> str:
+    """As Kafka's own tools print it. Empty for the zeros that stand for no id."""
+    return base64.urlsafe_b64encode(uuid).decode().rstrip("=") if any(uuid) else ""
+
+
 class Listener(Protocol):
     """Hears of rebalances, while its consumer is inside `poll`. What it raises comes out of `poll`."""
 
-    def assigned(self, partitions: list[Partition]) -> None:
-        """These are added to those already held."""
+    def assigned(self, partitions: list[Partition]) -> Offsets:
+        """These are added to those already held. Return where to start those whose commit does not count."""
 
-    def revoked(self, partitions: list[Partition]) -> Offsets:
+    def revoked(self, partitions: list[Partition]) -> Commits:
         """Return the offsets to commit before the partitions go to another member."""
 
 
@@ -56,7 +77,7 @@ class Consumer(Protocol):
 
     def pause(self, partitions: Collection[Partition]) -> None: ...
 
-    def commit(self, offsets: Offsets, *, wait: bool) -> None:
+    def commit(self, commits: Commits, *, wait: bool) -> None:
         """Without `wait`, a failure is only logged."""
 
     def group_metadata(self) -> object:
@@ -67,7 +88,7 @@ class Consumer(Protocol):
 
 
 class Producer(Protocol):
-    """Writes idempotently, waits for all replicas, and partitions keys as the Java client does."""
+    """Writes in order, waits for all replicas, and partitions keys as the Java client does."""
 
     def send(
         self,
@@ -83,7 +104,7 @@ class Producer(Protocol):
 
     def begin(self) -> None: ...
 
-    def commit(self, offsets: Offsets, group_metadata: object) -> None:
+    def commit(self, commits: Commits, group_metadata: object) -> None:
         """Commit the open transaction with these offsets in it."""
 
     def close(self) -> None:
@@ -91,10 +112,13 @@ class Producer(Protocol):
 
 
 class Cluster(Protocol):
-    """Questions about the cluster. They change nothing, and any thread may ask them."""
+    """Questions about the cluster, which any thread may ask. Only `create_topic` changes anything."""
 
     def partitions(self, topic: str) -> dict[Partition, bool]:
         """Each partition and whether it has a leader. Empty if the topic does not exist."""
+
+    def topic_ids(self, topics: Collection[str]) -> dict[str, str]:
+        """Leaves out topics that do not exist. Before Kafka 2.8 every id is empty."""
 
     def offsets(self, partitions: Collection[Partition], at: int, *, stable: bool = False) -> Offsets:
         """The offsets at `EARLIEST`, `LATEST` or a time in milliseconds (-1 where no record is that late).
@@ -102,8 +126,17 @@ class Cluster(Protocol):
         A `stable` end stops before the first open transaction.
         """
 
-    def committed(self, group: str, partitions: Collection[Partition]) -> Offsets:
+    def committed(self, group: str, partitions: Collection[Partition]) -> Commits:
         """Leaves out partitions for which the group has committed nothing."""
+
+    def members(self, group: str) -> list[Member]:
+        """Those in the group now, if the cluster will tell."""
+
+    def fences_by_group(self) -> bool:
+        """Whether the brokers refuse a transaction from a member that its group has dropped (KIP-447)."""
+
+    def create_topic(self, topic: str, partitions: int, replicas: int | None) -> None:
+        """With `options.REPLICAS` unless told, or one on each broker of a smaller cluster."""
 
     def size_limit(self, topic: str) -> int | None:
         """The topic's max.message.bytes, if the cluster will tell."""
@@ -117,10 +150,13 @@ class Client(Protocol):
     SIZE_OPTION: str
     """The key in `[kafka.options]` that caps the size of a record."""
 
+    WITHOUT: Mapping[Feature, tuple[str, object]]
+    """The key in `[kafka.options]`, and its value, that turns each feature off."""
+
     def open_cluster(self, kafka: KafkaConfig) -> Cluster:
         """Connect and log in, or say why not."""
 
-    def open_consumer(self, kafka: KafkaConfig) -> Consumer: ...
+    def open_consumer(self, kafka: KafkaConfig, client_id: str = CLIENT_ID) -> Consumer: ...
 
     def open_producer(
         self, kafka: KafkaConfig, size_limits: Mapping[str, int], transactional_id: str | None

@@ -10,7 +10,7 @@ from tingfeng.worker.config.kafka import KafkaConfig
 from tingfeng.worker.records import Headers, Outgoing
 
 KAFKA_DEFAULT = 1_048_588
-_RECORD_FRAMING = 128  # Bytes that a batch and a record add to a key and a value, at most.
+RECORD_FRAMING = 128  # Bytes that a batch and a record add to a key and a value, at most.
 _HEADER_FRAMING = 10
 
 
@@ -36,13 +36,15 @@ class SizeLimits:
         headers: Sequence[Headers | None],
     ) -> list[int]:
         """The rows that do not fit."""
-        room = self.by_topic[topic] - _RECORD_FRAMING
+        room = self.by_topic[topic] - RECORD_FRAMING
         longest_header_part = _longest(chain.from_iterable(chain.from_iterable(filter(None, headers))))
         most_header_bytes = _longest(headers) * (5 * longest_header_part + _HEADER_FRAMING)
         if _longest(keys) + _longest(values) + most_header_bytes <= room:
             return []
         return [
-            row for row, record in enumerate(zip(keys, values, headers, strict=True)) if _size(*record) > room
+            row
+            for row, record in enumerate(zip(keys, values, headers, strict=True))
+            if record_size(*record) > room
         ]
 
     def fit(self, outgoing: Outgoing) -> Outgoing:
@@ -60,7 +62,7 @@ def _longest(items: Iterable[Any]) -> int:
     return max(map(len, filter(None, items)), default=0)
 
 
-def _size(key: bytes | None, value: bytes | None, headers: Headers | None) -> int:
+def record_size(key: bytes | None, value: bytes | None, headers: Headers | None) -> int:
     header_bytes = sum(
         len(name.encode()) + len(data or b"") + _HEADER_FRAMING for name, data in headers or ()
     )

@@ -6,18 +6,18 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
-Text = Annotated[str, Meta(min_length=1)]
+NonEmpty = Annotated[str, Meta(min_length=1)]
 
 
-class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def __repr__(self) -> str:
         return f"{type(self).__name__}(...)"  # The generated one would print passwords.
 
 
-class TlsConfig(Table, frozen=True, kw_only=True):
-    ca_file: Text | None = None
-    cert_file: Text | None = None
-    key_file: Text | None = None
+class TlsConfig(Section, frozen=True, kw_only=True):
+    ca_file: NonEmpty | None = None
+    cert_file: NonEmpty | None = None
+    key_file: NonEmpty | None = None
     key_password: str | None = None
     verify_hostname: bool = True
 
@@ -30,15 +30,15 @@ class TlsConfig(Table, frozen=True, kw_only=True):
                 raise ValueError(f"`{key}` names {path}, which is not a file")
 
 
-class SaslConfig(Table, frozen=True, kw_only=True):
+class SaslConfig(Section, frozen=True, kw_only=True):
     mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"]
-    username: Text
-    password: Text
+    username: NonEmpty
+    password: NonEmpty
 
 
-class KafkaConfig(Table, frozen=True, kw_only=True):
-    bootstrap_servers: Text = "localhost:9092"
-    group: Text = "tingfeng"
+class KafkaConfig(Section, frozen=True, kw_only=True):
+    bootstrap_servers: NonEmpty = "localhost:9092"
+    group: NonEmpty = "tingfeng"
     client: Literal["confluent", "kafka-python"] = "confluent"
     delivery: Literal["at-least-once", "exactly-once"] = "at-least-once"
     timeout_seconds: Annotated[float, Meta(ge=1, le=900)] = 30
@@ -62,6 +62,11 @@ class KafkaConfig(Table, frozen=True, kw_only=True):
     def query_seconds(self) -> float:
         """How long a question to the cluster may take. A wrong address should not cost a full timeout."""
         return min(self.timeout_seconds, 10)
+
+    @property
+    def publish_seconds(self) -> float:
+        """The longest that one turn of the loop may wait for the broker: for two writes and a commit."""
+        return 3 * (self.timeout_seconds + 2)
 
 
 def _flatten(options: dict[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -7,11 +7,11 @@ from typing import Annotated
 from msgspec import Meta
 
 from tingfeng.errors import TingfengError
-from tingfeng.worker.config.kafka import KafkaConfig, Table
+from tingfeng.worker.config.kafka import KafkaConfig, Section
 from tingfeng.worker.config.routes import RouteConfig
 
 
-class HttpConfig(Table, frozen=True, kw_only=True):
+class HttpConfig(Section, frozen=True, kw_only=True):
     listen: str = "127.0.0.1:9464"
 
     def __post_init__(self) -> None:
@@ -25,13 +25,13 @@ class HttpConfig(Table, frozen=True, kw_only=True):
         return host.strip("[]") or "127.0.0.1", int(port)
 
 
-class HealthConfig(Table, frozen=True, kw_only=True):
+class HealthConfig(Section, frozen=True, kw_only=True):
     stall_seconds: Annotated[float, Meta(ge=1)] = 60
     give_up_seconds: Annotated[float, Meta(ge=1)] = 120
     pause_after_bad_records: Annotated[int, Meta(ge=0)] = 1000
 
 
-class Config(Table, frozen=True, kw_only=True):
+class Config(Section, frozen=True, kw_only=True):
     kafka: KafkaConfig = KafkaConfig()
     http: HttpConfig = HttpConfig()
     health: HealthConfig = HealthConfig()

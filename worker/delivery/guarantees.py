@@ -1,15 +1,13 @@
 """The order of publishing, acknowledgement and commit. The delivery promise is this file."""
 
 import time
-import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from tingfeng.worker.clients import client_for
-from tingfeng.worker.clients.interface import Consumer, Offsets, Partition, Producer
+from tingfeng.worker.clients.interface import Commit, Commits, Consumer, Offsets, Partition, Producer
+from tingfeng.worker.clients.producers import Producers
 from tingfeng.worker.clients.size_limits import SizeLimits
-from tingfeng.worker.config.kafka import KafkaConfig
 from tingfeng.worker.records import Processed
 
 COMMIT_SECONDS = 0.5
@@ -39,6 +37,8 @@ class Guarantee(ABC):
     _consumer: Consumer
     _producer: Producer
     _limits: SizeLimits
+    _metadata: Mapping[str, str]
+    """For the commits of each topic."""
     _delivered: Callable[[Parcel], None]
     _in_flight: Parcel | None = None
 
@@ -70,6 +70,9 @@ class Guarantee(ABC):
             processed.acknowledged()
         self._delivered(parcel)
 
+    def _commits(self, offsets: Offsets) -> Commits:
+        return {each: Commit(offset, self._metadata.get(each.topic, "")) for each, offset in offsets.items()}
+
     @abstractmethod
     def _acknowledged(self, parcel: Parcel) -> None: ...
 
@@ -78,7 +81,7 @@ class Guarantee(ABC):
         """Commit if it is time to. When there is no input, wait for acknowledgements first."""
 
     @abstractmethod
-    def settle(self, revoked: list[Partition]) -> Offsets:
+    def settle(self, revoked: list[Partition]) -> Commits:
         """Deliver everything, forget the revoked partitions, and return the offsets still to be committed."""
 
     def close(self) -> None:
@@ -104,13 +107,13 @@ class AtLeastOnce(Guarantee):
         # Nobody waits for these commits, so one that failed is made good by repeating it.
         if age >= RECOMMIT_SECONDS or (age >= COMMIT_SECONDS and self._safe != self._last_commit):
             self._last_commit, self._committed_at = dict(self._safe), time.monotonic()
-            self._consumer.commit(self._last_commit, wait=False)
+            self._consumer.commit(self._commits(self._safe), wait=False)
 
-    def settle(self, revoked: list[Partition]) -> Offsets:
+    def settle(self, revoked: list[Partition]) -> Commits:
         self._await_acknowledgement()
         offsets = self._safe
         self._safe = {partition: offset for partition, offset in offsets.items() if partition not in revoked}
-        return offsets
+        return self._commits(offsets)
 
 
 @dataclass
@@ -137,34 +140,21 @@ class ExactlyOnce(Guarantee):
         if due or sum(parcel.input_bytes for parcel in self._transaction) >= TRANSACTION_BYTES:
             self.settle([])
 
-    def settle(self, revoked: list[Partition]) -> Offsets:
+    def settle(self, revoked: list[Partition]) -> Commits:
         if self._transaction:
             self._await_acknowledgement()
             offsets = {
                 each: offset for parcel in self._transaction for each, offset in parcel.offsets.items()
             }
-            self._producer.commit(offsets, self._consumer.group_metadata())
+            self._producer.commit(self._commits(offsets), self._consumer.group_metadata())
             for parcel in self._transaction:
                 self._deliver(parcel)
             self._transaction.clear()
         return {}
 
 
-class Guarantor:
-    """What outlasts a connection: the size limits learned, and the transactional id.
-
-    Using the id again aborts the transaction that a fault left open. It need not survive a restart, because
-    the group fences a stale worker.
-    """
-
-    def __init__(self, kafka: KafkaConfig, topics: list[str]) -> None:
-        self._kafka = kafka
-        self._transactional_id = f"{kafka.group}-{uuid.uuid4()}" if kafka.delivery == "exactly-once" else None
-        self.limits = SizeLimits(kafka, topics)
-
-    def open(self, consumer: Consumer, delivered: Callable[[Parcel], None]) -> Guarantee:
-        producer = client_for(self._kafka).open_producer(
-            self._kafka, self.limits.by_topic, self._transactional_id
-        )
-        kind = ExactlyOnce if self._transactional_id else AtLeastOnce
-        return kind(consumer, producer, self.limits, delivered)
+def open_guarantee(
+    producers: Producers, consumer: Consumer, metadata: Mapping[str, str], delivered: Callable[[Parcel], None]
+) -> Guarantee:
+    kind = ExactlyOnce if producers.transactional_id else AtLeastOnce
+    return kind(consumer, producers.open(), producers.limits, metadata, delivered)

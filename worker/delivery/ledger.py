@@ -1,10 +1,14 @@
 """How far a session has come in each partition. The loop writes it and the monitor reads it."""
 
+import logging
 from collections import Counter, deque
 from typing import NamedTuple
 
 from tingfeng.worker.clients.interface import Offsets, Partition
+from tingfeng.worker.faults import Rewound
 from tingfeng.worker.records import Batch
+
+log = logging.getLogger("tingfeng.delivery")
 
 
 class Skip(NamedTuple):
@@ -23,6 +27,9 @@ class Ledger:
         self.read: Offsets = {}
         self.delivered: Offsets = {}
         self.skips: deque[Skip] = deque(maxlen=100_000)
+        self.topic_ids: dict[str, str] = {}
+        self.rewound: Rewound | None = None
+        """The monitor's one entry: that these offsets no longer fit the cluster, for the loop to raise."""
 
     def assign(self, partitions: list[Partition], committed: Offsets) -> None:
         for offsets in (self.started, self.read, self.delivered):
@@ -53,6 +60,8 @@ class Ledger:
 
     def _move(self, partition: Partition, offset: int, records: int) -> None:
         start = self.read.get(partition, offset)
+        if records and offset <= self.read.get(partition, -1):
+            log.warning("%s has lost records, and is read again from its start", partition)
         if offset - start > records:
             self.skips.append(Skip(partition, start, offset - start - records))
         self.read[partition] = offset

@@ -4,21 +4,22 @@ import logging
 import threading
 import time
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 
 from tingfeng.worker.clients import client_for
 from tingfeng.worker.clients.deadlines import persistently
-from tingfeng.worker.clients.interface import Cluster, Offsets, Partition
+from tingfeng.worker.clients.interface import Commits, Offsets, Partition
+from tingfeng.worker.clients.producers import Producers
 from tingfeng.worker.config.settings import Config
-from tingfeng.worker.delivery.batch_size import BatchSize
-from tingfeng.worker.delivery.breaker import Breaker
-from tingfeng.worker.delivery.guarantees import Guarantor, Parcel
+from tingfeng.worker.delivery.assignment import Assignment
+from tingfeng.worker.delivery.group import Group
+from tingfeng.worker.delivery.guarantees import Parcel, open_guarantee
 from tingfeng.worker.delivery.ledger import Ledger
-from tingfeng.worker.faults import PassingFault
+from tingfeng.worker.delivery.packer import Packer
+from tingfeng.worker.faults import PassingFault, Rewound
 from tingfeng.worker.memory import release_freed_memory
 from tingfeng.worker.monitoring.health import Health
 from tingfeng.worker.monitoring.metrics import Metrics
-from tingfeng.worker.records import Batch
 from tingfeng.worker.routes.route import Route
 
 log = logging.getLogger("tingfeng.delivery")
@@ -26,119 +27,79 @@ log = logging.getLogger("tingfeng.delivery")
 IDLE_POLL_SECONDS = 0.1
 CHORES_SECONDS = 0.5
 RELEASE_SECONDS = 10
+LEAVING_SECONDS = 5  # For a last commit, or for a join to finish.
 
 
 class Session:
     """Keeps nothing that a fault could leave half done: after one, a new session takes over."""
 
     def __init__(
-        self, config: Config, routes: Sequence[Route], cluster: Cluster, health: Health, metrics: Metrics
+        self, config: Config, routes: Sequence[Route], group: Group, health: Health, metrics: Metrics
     ) -> None:
         self._config = config
         self._routes = routes
-        self._cluster = cluster
+        self._client_id = group.client_id
         self._health = health
         self._metrics = metrics
-        self._size = BatchSize()
         self._released_at = time.monotonic()
-        self._readers = {
-            topic: [
-                (route, Breaker(config.health.pause_after_bad_records))
-                for route in routes
-                if topic in route.config.input
-            ]
-            for topic in config.inputs
-        }
         self.ledger = Ledger()
+        self._assignment = Assignment(group, self.ledger)
+        self._packer = Packer(config, routes, self.ledger, health, metrics)
 
-    def run(self, guarantor: Guarantor, stop: threading.Event) -> None:
+    def run(self, producers: Producers, stop: threading.Event) -> None:
         kafka = self._config.kafka
-        with (
-            closing(client_for(kafka).open_consumer(kafka)) as self._consumer,
-            closing(guarantor.open(self._consumer, self._delivered)) as self._guarantee,
-        ):
-            self._consumer.subscribe(self._config.inputs, self)
-            chores_due = 0.0
+        with ExitStack() as clients:
+            self._consumer = client_for(kafka).open_consumer(kafka, self._client_id)
+            clients.enter_context(closing(self._consumer))
+            with self._health.awaiting(kafka.publish_seconds):
+                guarantee = open_guarantee(
+                    producers, self._consumer, self._assignment.metadata, self._delivered
+                )
+            self._guarantee = clients.enter_context(closing(guarantee))
+            if not stop.is_set():
+                self._consumer.subscribe(self._config.inputs, self)
+                self._loop(stop)
+                self._leave()
+
+    def _loop(self, stop: threading.Event) -> None:
+        chores_due = 0.0
+        try:
             while not stop.is_set():
                 self._step()
                 if time.monotonic() >= chores_due:
                     self._do_chores()
                     chores_due = time.monotonic() + CHORES_SECONDS
-            self._guarantee.settle([])
-            persistently(kafka.query_seconds, self._commit_last)
-
-    def _commit_last(self, timeout: float) -> None:
-        try:
-            self._consumer.commit(self._guarantee.settle([]), wait=True)
-        except PassingFault:
-            # A rebalance refuses commits and only ends inside a poll. What that reads is left uncommitted.
-            self._consumer.poll(1, timeout)
+        except Rewound:
+            # The results of a deleted topic's last records cannot be made again.
+            with suppress(PassingFault):
+                self._consumer.commit(self._settle([]), wait=True)
             raise
 
     def _step(self) -> None:
-        started, limit = time.monotonic(), self._size.records
+        started, limit = time.monotonic(), self._packer.size.records
         batches = self._consumer.poll(limit, 0 if self._guarantee.waiting else IDLE_POLL_SECONDS)
-        records = sum(len(batch.offsets) for batch in batches)
-        if batches and (parcel := self._pack(batches, records)).offsets:
-            self._guarantee.publish(parcel)
-        self._guarantee.advance(idle=not batches)
-        if records < limit:
+        for batch in batches:
+            batch.topic_id = self._assignment.topic_id(batch.topic)
+        self._publish(self._packer.pack(batches) if batches else Parcel(), idle=not batches)
+        if any(batch.topic in self._health.paused for batch in batches):
+            self._consumer.pause([each for each in self.ledger.assigned if each.topic in self._health.paused])
+        if sum(len(batch.offsets) for batch in batches) < limit:
             self._health.caught_up_seconds += time.monotonic() - started
 
-    def _pack(self, batches: list[Batch], records: int) -> Parcel:
-        parcel, cpu, wall = Parcel(), time.thread_time(), time.monotonic()
-        for batch in batches:
-            self._process(batch, parcel)
-        self._size.observe(records, parcel.input_bytes, time.thread_time() - cpu, time.monotonic() - wall)
-        return parcel
+    def _publish(self, parcel: Parcel, *, idle: bool) -> None:
+        with self._health.awaiting(self._config.kafka.publish_seconds):
+            if parcel.offsets:
+                self._guarantee.publish(parcel)
+            self._guarantee.advance(idle=idle)
 
-    def _process(self, batch: Batch, parcel: Parcel) -> None:
-        if batch.topic in self._health.paused:
-            self._pause_partitions()
-            return
-        batch = self._still_assigned(batch)
-        if not batch.offsets:
-            return
-        made, bad_from = [], len(batch.offsets)
-        for route, breaker in self._readers[batch.topic]:
-            processed = route.process(batch)
-            made.append((route.config.name, processed))
-            if (row := breaker.trips_at(processed.dead_rows, len(batch.offsets))) is not None:
-                bad_from = min(bad_from, row)
-                self._pause(batch.topic, route)
-        if bad_from < len(batch.offsets):
-            if bad_from == 0:
-                return
-            batch = batch.take(range(bad_from))
-            made = [(route.config.name, route.process(batch)) for route, _ in self._readers[batch.topic]]
-        parcel.processed += made
-        parcel.offsets |= self.ledger.note_batch(batch)
-        parcel.input_bytes += sum(map(len, filter(None, batch.values)))
-
-    def _still_assigned(self, batch: Batch) -> Batch:
-        """A rebalance in the middle of a poll can take away partitions whose records it then returns."""
-        held = {partition.number for partition in self.ledger.assigned if partition.topic == batch.topic}
-        if held.issuperset(batch.partitions):
-            return batch
-        return batch.take([row for row, number in enumerate(batch.partitions) if number in held])
-
-    def _pause(self, topic: str, route: Route) -> None:
-        reason = (
-            f"topic {topic!r} is paused: route {route.config.name!r} met "
-            f"{self._config.health.pause_after_bad_records} bad records in a row. "
-            "`tingfeng check` shows why. Fix the route or raise `health.pause_after_bad_records`, "
-            "then restart"
-        )
-        log.error(reason)
-        self._health.paused |= {topic: reason}
-        self._metrics.topic_paused.labels(topic).set(1)
-        self._pause_partitions()
-
-    def _pause_partitions(self) -> None:
-        self._consumer.pause([each for each in self.ledger.assigned if each.topic in self._health.paused])
+    def _settle(self, revoked: list[Partition]) -> Commits:
+        with self._health.awaiting(self._config.kafka.publish_seconds):
+            return self._guarantee.settle(revoked)
 
     def _do_chores(self) -> None:
         self._health.beat()
+        if self.ledger.rewound:
+            raise self.ledger.rewound
         if not self.ledger.joined_at and self._consumer.joined():
             self.ledger.joined_at = time.monotonic()
         for route in self._routes:
@@ -148,24 +109,40 @@ class Session:
             self._released_at = time.monotonic()
         # Committing past transaction markers and aborted records is what lets the group's lag reach zero.
         reading = [each for each in self.ledger.assigned if each.topic not in self._health.paused]
-        if moved := self.ledger.note_positions(self._consumer.positions(reading)):
-            self._guarantee.publish(Parcel(moved))
+        moved = self.ledger.note_positions(self._consumer.positions(reading))
+        if offsets := moved | self._assignment.corrections():
+            self._publish(Parcel(offsets), idle=False)
+
+    def _leave(self) -> None:
+        """A member that closes in mid-join cannot say that it leaves, and holds up the others' commits."""
+        self._settle([])
+        persistently(LEAVING_SECONDS, self._commit_last)
+        deadline = time.monotonic() + LEAVING_SECONDS
+        with suppress(PassingFault):
+            while not self._consumer.joined() and not self._health.outage and time.monotonic() < deadline:
+                self._consumer.poll(1, IDLE_POLL_SECONDS)
+
+    def _commit_last(self, timeout: float) -> None:
+        try:
+            self._consumer.commit(self._settle([]), wait=True)
+        except PassingFault:
+            # A rebalance refuses commits and only ends inside a poll. What that reads is left uncommitted.
+            self._consumer.poll(1, timeout)
+            raise
 
     def _delivered(self, parcel: Parcel) -> None:
         self.ledger.delivered.update(parcel.offsets)
         for route, _ in parcel.processed:
             self._metrics.stage_seconds.labels(route, "publish").observe(parcel.publish_seconds)
 
-    def assigned(self, partitions: list[Partition]) -> None:
-        committed: Offsets = {}
-        with suppress(PassingFault):  # They are for the monitor only; the consumer fetches its own.
-            committed = self._cluster.committed(self._config.kafka.group, partitions)
-        self.ledger.assign(partitions, committed)
+    def assigned(self, partitions: list[Partition]) -> Offsets:
+        starts = self._assignment.add(partitions)
         if partitions:
             log.info("assigned %s", ", ".join(map(str, partitions)))
+        return starts
 
-    def revoked(self, partitions: list[Partition]) -> Offsets:
-        offsets = self._guarantee.settle(partitions)
+    def revoked(self, partitions: list[Partition]) -> Commits:
+        commits = self._settle(partitions)
         self.ledger.revoke(partitions)
         log.info("handing over %s", ", ".join(map(str, partitions)))
-        return offsets
+        return commits

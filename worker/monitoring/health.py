@@ -1,10 +1,17 @@
 """Whether the worker is alive and ready, and when it should give up."""
 
+import sys
+import threading
 import time
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from tingfeng.errors import TingfengError
 from tingfeng.worker.config.settings import HealthConfig
+
+GRACE_LOOKS, LOOK_SECONDS = 300, 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +51,9 @@ class Health:
     def __init__(self, config: HealthConfig) -> None:
         self._config = config
         self._beat_at = time.monotonic()
+        self._allowed_silence = config.stall_seconds
+        self._loop_thread = 0
+        self._stuck_looks = 0
         self.caught_up_seconds = 0.0
         """A clock that runs only while the consumer has less to give than is asked of it."""
         self.survey = Survey()
@@ -56,8 +66,30 @@ class Health:
 
     def beat(self) -> None:
         """Called as the loop turns. Raises once the cluster has been away for too long."""
-        self._beat_at = time.monotonic()
+        self._beat_at, self._loop_thread = time.monotonic(), threading.get_ident()
         self._give_up_on(self.outage)
+
+    @contextmanager
+    def awaiting(self, seconds: float) -> Iterator[None]:
+        """A loop that waits for the broker is not stuck until its own time limit has passed."""
+        self._allowed_silence = max(seconds, self._config.stall_seconds)
+        try:
+            yield
+        finally:
+            self._beat_at, self._allowed_silence = time.monotonic(), self._config.stall_seconds
+
+    def look_at_the_loop(self) -> None:
+        """Call every `LOOK_SECONDS`, from another thread. Raises once the loop has been stuck for long.
+
+        Looks are counted, not seconds, so that a process which was merely frozen gets time to go on.
+        """
+        self._stuck_looks = 0 if self.report().alive else self._stuck_looks + 1
+        if self._stuck_looks >= GRACE_LOOKS:
+            frames = traceback.extract_stack(sys._current_frames().get(self._loop_thread), limit=4)
+            calls = " > ".join(frame.name for frame in frames)
+            raise TingfengError(
+                f"the delivery loop is stuck in {calls}. Exiting without a commit; start the worker again"
+            )
 
     def note_fault(self, message: str) -> None:
         """Raises once faults have gone on for too long."""
@@ -71,7 +103,7 @@ class Health:
 
     def report(self) -> Report:
         survey, silence = self.survey, time.monotonic() - self._beat_at
-        alive = silence < self._config.stall_seconds
+        alive = silence < self._allowed_silence
         problems = [trouble.message for trouble in (self.outage, self.fault) if trouble]
         problems += [*self.paused.copy().values(), *survey.problems]
         if not alive:

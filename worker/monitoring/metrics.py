@@ -1,5 +1,10 @@
 """Every metric that the worker exports. A test keeps docs/metrics.md in step with this file."""
 
+from collections.abc import Iterator, Sequence
+from threading import Lock
+
+import numpy as np
+from numpy.typing import NDArray
 from prometheus_client import (
     CollectorRegistry,
     Counter,
@@ -8,13 +13,50 @@ from prometheus_client import (
     ProcessCollector,
     disable_created_metrics,
 )
-
-from tingfeng.worker.monitoring.array_histogram import ArrayHistogram
+from prometheus_client.core import HistogramMetricFamily
+from prometheus_client.registry import Collector
+from prometheus_client.utils import floatToGoString
 
 LATENCY_BUCKETS = (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 1800, 3600)
 STAGE_BUCKETS = (0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30)
 CONFIDENCE_BUCKETS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 1)
 SHARE_BUCKETS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.75, 1)
+
+
+class ArrayHistogram(Collector):
+    """Takes an array at once, for one route. The library's own costs more a record than the model does."""
+
+    def __init__(
+        self, name: str, documentation: str, buckets: Sequence[float], registry: CollectorRegistry
+    ) -> None:
+        self._name = name
+        self._documentation = documentation
+        self._bounds = np.array([*buckets, np.inf])
+        self._counts: dict[str, NDArray[np.intp]] = {}
+        self._sums: dict[str, float] = {}
+        self._lock = Lock()
+        registry.register(self)
+
+    def start(self, route: str) -> None:
+        """Export the route's series, at zero if it is new."""
+        with self._lock:
+            self._counts.setdefault(route, np.zeros(len(self._bounds), np.intp))
+            self._sums.setdefault(route, 0.0)
+
+    def observe(self, route: str, values: NDArray[np.floating]) -> None:
+        counts = np.bincount(self._bounds.searchsorted(values), minlength=len(self._bounds))
+        with self._lock:
+            self._counts[route] += counts
+            self._sums[route] += float(values.sum())
+
+    def collect(self) -> Iterator[HistogramMetricFamily]:
+        family = HistogramMetricFamily(self._name, self._documentation, labels=["route"])
+        bounds = [floatToGoString(bound) for bound in self._bounds]  # type: ignore[no-untyped-call]
+        with self._lock:
+            for route, counts in self._counts.items():
+                buckets = list(zip(bounds, counts.cumsum().tolist(), strict=True))
+                family.add_metric([route], buckets, self._sums[route])
+        yield family
 
 
 class Metrics:

@@ -5,16 +5,20 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
+from tingfeng.worker import faults
 from tingfeng.worker.clients.interface import EARLIEST, LATEST, Cluster, Offsets, Partition
 from tingfeng.worker.config.settings import Config
 from tingfeng.worker.delivery.ledger import Ledger, Skip
+from tingfeng.worker.delivery.progress import was_recreated
 from tingfeng.worker.monitoring.health import Health, Survey, Trouble
 from tingfeng.worker.monitoring.metrics import Metrics
 
 log = logging.getLogger("tingfeng.monitor")
 
 SURVEY_SECONDS = 1
+LATE_SECONDS = 3  # When the cluster has not answered by then, the lag is unknown.
 HANDOVER_SECONDS = 5  # A member that has no partitions by then is a spare.
 
 
@@ -26,6 +30,7 @@ class Monitor:
         self._metrics = metrics
         self._waiting: dict[Partition, tuple[int, float]] = {}  # At which offset, and since when.
         self._aged_out_to: Offsets = {}
+        self._output_ids: dict[str, str] = {}
         self.ledger = Ledger()
         """The current session's."""
 
@@ -42,9 +47,13 @@ class Monitor:
 
     def _run(self, done: threading.Event) -> None:
         while not done.wait(SURVEY_SECONDS if self._health.survey.joined else SURVEY_SECONDS / 4):
+            late = threading.Timer(LATE_SECONDS, self._forget_lag)
+            late.daemon = True
+            late.start()
             try:
                 self._survey(self.ledger)
             except Exception as error:  # Whatever blinds the monitor must show, or health would go stale.
+                self._forget_lag()
                 if not self._health.outage and not done.is_set():
                     log.warning("%s", error)
                 self._health.outage = Trouble.continuing(self._health.outage, str(error))
@@ -52,11 +61,17 @@ class Monitor:
                 if self._health.outage:
                     log.info("Kafka answers again")
                 self._health.outage = None
+            late.cancel()
+
+    def _forget_lag(self) -> None:
+        self._metrics.consumer_lag.clear()
+        self._health.survey = replace(self._health.survey, lag={})
 
     def _survey(self, ledger: Ledger) -> None:
         # The loop moves on while the cluster is asked, so its side is taken first.
         fault, joined_at = self._health.fault, ledger.joined_at
         assigned, delivered = ledger.assigned, ledger.delivered.copy()
+        known_ids = ledger.topic_ids.copy()
         skips = [ledger.skips.popleft() for _ in range(len(ledger.skips))]
         self._drop_series(self._waiting.keys() - assigned)
 
@@ -66,11 +81,17 @@ class Monitor:
         positions = {each: max(delivered.get(each, 0), starts.get(each, 0)) for each in sorted(assigned)}
         lags = {each: max(0, ends[each] - positions[each]) for each in led}
 
+        ids = self._cluster.topic_ids([*self._config.inputs, *self._config.outputs])
+        if rewound := _rewound(known_ids, ids, delivered, ends):
+            ledger.rewound = rewound
+            return
+
         # A partition that retention has emptied gives no record from which the loop could notice a skip.
         emptied = [each for each in led if starts[each] == ends[each] > delivered.get(each, ends[each])]
         self._count_aged_out(skips + [Skip(each, delivered[each], ends[each]) for each in emptied], starts)
 
         problems = [f"topic {topic!r} does not exist" for topic, found in topics.items() if not found]
+        problems += self._deleted_outputs(ids)
         for partition, position in positions.items():
             if problem := self._watch(partition, position, lags.get(partition)):
                 problems.append(problem)
@@ -84,6 +105,14 @@ class Monitor:
         moving = all(positions[each] > max(ledger.started.get(each, 0), starts[each]) for each in behind)
         if fault and joined_at:
             self._clear_if_past(fault, time.monotonic() - joined_at, bool(assigned), moving)
+
+    def _deleted_outputs(self, ids: dict[str, str]) -> list[str]:
+        """An output that has never been there is no problem, since a cluster may create it on first use."""
+        for topic, known in self._output_ids.items():
+            if was_recreated(topic, known, ids):
+                log.error("output topic %r was deleted and created again; what it held is gone", topic)
+        self._output_ids |= {topic: ids[topic] for topic in self._config.outputs if topic in ids}
+        return [f"output topic {topic!r} was deleted" for topic in self._output_ids if topic not in ids]
 
     def _clear_if_past(self, fault: Trouble, member_seconds: float, has_work: bool, moving: bool) -> None:
         """A fault is past once all that waited has moved, or the session has outlived any failing write."""
@@ -100,10 +129,10 @@ class Monitor:
             self._waiting[partition] = (position, now)
         stalled = now - self._waiting[partition][1]
         self._metrics.partition_stalled_seconds.labels(*partition).set(stalled)
-        lag_series = self._metrics.consumer_lag.labels(*partition)
         if lag is None:
+            self._metrics.consumer_lag.remove(*partition)
             return f"partition {partition} has no leader"
-        lag_series.set(lag)
+        self._metrics.consumer_lag.labels(*partition).set(lag)
         if stalled > self._config.health.stall_seconds and partition.topic not in self._health.paused:
             return f"partition {partition} is stuck at offset {position}"
         return None
@@ -124,3 +153,16 @@ class Monitor:
             self._metrics.consumer_lag.remove(*partition)
             self._metrics.partition_stalled_seconds.remove(*partition)
             del self._waiting[partition]
+
+
+def _rewound(
+    known_ids: dict[str, str], ids: dict[str, str], delivered: Offsets, ends: Offsets
+) -> faults.Rewound | None:
+    """A recreated topic that is still short gives the loop no record by which to notice it."""
+    for topic, known in known_ids.items():
+        if was_recreated(topic, known, ids):
+            return faults.recreated(topic)
+    for partition, end in ends.items():
+        if end < delivered.get(partition, 0):
+            return faults.Rewound(f"{partition} now ends at offset {end:,}, before what was read of it")
+    return None

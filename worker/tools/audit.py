@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +13,11 @@ from tingfeng.errors import TingfengError
 from tingfeng.worker.clients.interface import Partition
 from tingfeng.worker.config.routes import RouteConfig
 from tingfeng.worker.config.settings import Config
-from tingfeng.worker.routes.publish.results import origin
+from tingfeng.worker.delivery.progress import read_progress
+from tingfeng.worker.routes.publish.results import Origin, origin
 from tingfeng.worker.tools.dead_letters import waiting_letters
 from tingfeng.worker.tools.offset_census import OffsetCensus
-from tingfeng.worker.topics import Spans, Topics
+from tingfeng.worker.topics import OffsetRanges, Topics
 
 LISTED_RUNS = 20
 
@@ -69,15 +71,19 @@ def audit(
     with Topics(config.kafka) as topics, tempfile.TemporaryDirectory(prefix="tingfeng-audit-") as folder:
         asked = _asked_spans(topics, inputs, since_ms, first, last)
         # Taken before the outputs are read, so that a worker can go on running meanwhile.
-        committed = topics.cluster.committed(config.kafka.group, asked)
+        committed = read_progress(topics.cluster, config.kafka.group, asked).offsets
         spans = {each: span[: max(0, committed.get(each, 0) - span.start)] for each, span in asked.items()}
 
         census = OffsetCensus(Path(folder))
-        _count_inputs(topics, spans, census)
-        _count_results(topics, routes, census)
-        for route in routes:
-            for letter in waiting_letters(topics, config.kafka.group, route):
-                census.add(("dead", route.name, f"{letter.topic}/{letter.partition}"), letter.offset)
+        current = _Inputs(topics.cluster.topic_ids(inputs), _count_inputs(topics, spans, census))
+        for kind, origins in (
+            ("result", _results(topics, routes)),
+            ("dead", _letters(topics, config, routes)),
+        ):
+            for found in origins:
+                partition, _, offset = found.source.rpartition("/")
+                if offset.isdecimal() and len(offset) < 19 and current.holds(found):
+                    census.add((kind, found.route, partition), int(offset))
         return [
             _account(census, route.name, partition, span, len(asked[partition]) - len(span))
             for route in routes
@@ -88,8 +94,8 @@ def audit(
 
 def _asked_spans(
     topics: Topics, inputs: list[str], since_ms: int | None, first: int, last: int | None
-) -> Spans:
-    spans: Spans = {}
+) -> OffsetRanges:
+    spans: OffsetRanges = {}
     for topic in inputs:
         if not (available := topics.spans(topic)):
             raise TingfengError(f"topic {topic!r} does not exist, so there is nothing to audit")
@@ -101,25 +107,41 @@ def _asked_spans(
     return spans
 
 
-def _count_inputs(topics: Topics, spans: Spans, census: OffsetCensus) -> None:
-    """Not every offset holds a record: transactions and compaction leave holes."""
+def _count_inputs(topics: Topics, spans: OffsetRanges, census: OffsetCensus) -> dict[str, int]:
+    """Return each topic's earliest timestamp. Transactions and compaction leave offsets without a record."""
+    earliest: dict[str, int] = {}
     for batch in topics.read(spans):
+        earliest[batch.topic] = min(*batch.timestamps, earliest.get(batch.topic, batch.timestamps[0]))
         for number, offset in zip(batch.partitions, batch.offsets, strict=True):
             census.add((batch.topic, number), offset)
+    return earliest
 
 
-def _count_results(topics: Topics, routes: Sequence[RouteConfig], census: OffsetCensus) -> None:
+class _Inputs(NamedTuple):
+    """The input topics as they are now. An output may also hold results for earlier ones of their names."""
+
+    ids: dict[str, str]
+    earliest: dict[str, int]
+
+    def holds(self, found: Origin) -> bool:
+        topic = found.source.partition("/")[0]
+        if found.topic_id and self.ids.get(topic):
+            return found.topic_id == self.ids[topic]
+        return found.timestamp is None or found.timestamp >= self.earliest.get(topic, found.timestamp)
+
+
+def _results(topics: Topics, routes: Sequence[RouteConfig]) -> Iterator[Origin]:
     for topic in sorted({route.output for route in routes}):
         writers = {route.name for route in routes if route.output == topic}
-        for route, source in _origins(topics, topic):
-            partition, _, offset = source.rpartition("/")
-            if route in writers and offset.isdecimal() and len(offset) < 19:
-                census.add(("result", route, partition), int(offset))
+        for batch in topics.read(topics.spans(topic)):
+            origins = map(origin, batch.values, batch.headers)
+            yield from (found for found in origins if found and found.route in writers)
 
 
-def _origins(topics: Topics, topic: str) -> Iterator[tuple[str, str]]:
-    for batch in topics.read(topics.spans(topic)):
-        yield from filter(None, map(origin, batch.values, batch.headers))
+def _letters(topics: Topics, config: Config, routes: Sequence[RouteConfig]) -> Iterator[Origin]:
+    for route in routes:
+        for letter in waiting_letters(topics, config.kafka.group, route):
+            yield Origin(route.name, letter.source, letter.topic_id or "", letter.timestamp)
 
 
 def _account(census: OffsetCensus, route: str, partition: Partition, span: range, pending: int) -> Account:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tingfeng.worker.config.routes import RouteConfig
+from tingfeng.worker.delivery.progress import read_progress
 from tingfeng.worker.records import Batch
 from tingfeng.worker.routes.publish.dead_letters import DeadLetter
-from tingfeng.worker.topics import Spans, Topics
+from tingfeng.worker.topics import OffsetRanges, Topics
 
 
 @dataclass(slots=True)
@@ -25,9 +26,9 @@ def replay_group(group: str, route: RouteConfig) -> str:
     return f"{group}.replay.{route.name}"
 
 
-def waiting_spans(topics: Topics, group: str, route: RouteConfig) -> Spans:
+def waiting_spans(topics: Topics, group: str, route: RouteConfig) -> OffsetRanges:
     spans = topics.spans(route.dead_letter_topic)
-    replayed = topics.cluster.committed(replay_group(group, route), spans)
+    replayed = read_progress(topics.cluster, replay_group(group, route), spans).offsets
     return {each: range(max(span.start, replayed.get(each, 0)), span.stop) for each, span in spans.items()}
 
 
@@ -51,9 +52,7 @@ def causes(topics: Topics, group: str, route: RouteConfig) -> list[Cause]:
         if letter.timestamp >= latest.get(letter.reason, letter).timestamp:
             latest[letter.reason] = letter
     found = [
-        Cause(
-            route.name, reason, counts[reason], f"{each.topic}/{each.partition}/{each.offset}", each.message
-        )
+        Cause(route.name, reason, counts[reason], each.source, each.message)
         for reason, each in latest.items()
     ]
     return sorted(found, key=lambda cause: -cause.count)

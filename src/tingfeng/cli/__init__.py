@@ -1,6 +1,9 @@
 """The `tingfeng` command. Each command parses its arguments and imports what does the work only when run."""
 
+import errno
+import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -16,6 +19,7 @@ from tingfeng.cli.review import review
 from tingfeng.cli.run import run
 from tingfeng.cli.send import send
 from tingfeng.cli.tail import tail
+from tingfeng.cli.topics import topics
 from tingfeng.cli.train import train
 from tingfeng.errors import TingfengError
 
@@ -29,6 +33,7 @@ app = typer.Typer(
 app.command(rich_help_panel="Kafka")(demo)
 app.command(rich_help_panel="Kafka")(run)
 app.command(rich_help_panel="Kafka")(check)
+app.command(rich_help_panel="Kafka")(topics)
 app.command(rich_help_panel="Kafka")(audit)
 app.add_typer(dead_letters.app, name="dead-letters", rich_help_panel="Kafka")
 app.command(rich_help_panel="Kafka")(send)
@@ -41,8 +46,44 @@ app.command(rich_help_panel="Files and models")(review)
 app.command(rich_help_panel="Files and models")(compare)
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"tingfeng {version('tingfeng')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
     try:
-        app(prog_name="tingfeng")
+        try:
+            app(prog_name="tingfeng")
+        finally:
+            _flush_output()
     except TingfengError as error:
         sys.exit(f"Error: {error}")
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        sys.exit(f"Error: cannot write the output: {error.strerror}. Make room, or write it elsewhere.")
+
+
+def _flush_output() -> None:
+    """Python would do it as it exits, too late to report a failure as an ordinary error."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise

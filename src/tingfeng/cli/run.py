@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import signal
 import sys
 from collections.abc import Callable
@@ -28,27 +29,30 @@ def run(
     ] = LogFormat.TEXT,
 ) -> None:
     """Run the worker: label records from Kafka until SIGTERM or Ctrl-C."""
+    from tingfeng.worker.clients.deadlines import any_left_behind
     from tingfeng.worker.config.loading import load_config
     from tingfeng.worker.monitoring.logs import configure_logs
 
     configure_logs(as_json=log_format is LogFormat.JSON)
     # While the models load there is nothing to commit.
     _on_signal(lambda: sys.exit(0))
+    status = 0
     try:
         settings = load_config(config)
-        from tingfeng.worker.monitoring.watchdog import exit_when_stuck
         from tingfeng.worker.worker import Worker
 
         worker = Worker(settings)
         _on_signal(worker.stop)
-        exit_when_stuck(worker.health)
         # Every batch makes thousands of short-lived objects, and each few hundred would start a collection.
         gc.freeze()
         gc.set_threshold(100_000)
         worker.run()
     except TingfengError as error:
         logging.getLogger("tingfeng").error("%s", error)
-        raise typer.Exit(1) from None
+        status = 1
+    if any_left_behind():
+        os._exit(status)
+    raise typer.Exit(status)
 
 
 def _on_signal(stop: Callable[[], None]) -> None:

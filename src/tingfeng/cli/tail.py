@@ -21,9 +21,9 @@ def tail(
     ] = None,
 ) -> None:
     """Show results as they arrive: a table on a terminal, and JSON Lines otherwise."""
-    from tingfeng.cli.published import results_in
     from tingfeng.cli.result_lines import ResultLines
     from tingfeng.worker.config.loading import load_config
+    from tingfeng.worker.tools.published import results_in
     from tingfeng.worker.topics import Topics
 
     settings = load_config(config)

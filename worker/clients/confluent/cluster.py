@@ -1,28 +1,28 @@
 """`Cluster` on confluent-kafka."""
 
+import logging
+import re
+import sys
 import threading
 import time
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
-from functools import cached_property
+from contextlib import closing, contextmanager
+from logging.handlers import BufferingHandler
 
 from confluent_kafka import Consumer, KafkaError, KafkaException, TopicPartition
-from confluent_kafka.admin import AdminClient, ConfigResource  # type: ignore[attr-defined]
 
 from tingfeng.worker import faults
-from tingfeng.worker.clients import deadlines
-from tingfeng.worker.clients.confluent.consumer import from_library, to_library
+from tingfeng.worker.clients import deadlines, options
+from tingfeng.worker.clients.confluent.admin import Admin
+from tingfeng.worker.clients.confluent.consumer import to_library
 from tingfeng.worker.clients.confluent.errors import translate, translated
 from tingfeng.worker.clients.confluent.settings import build
-from tingfeng.worker.clients.interface import Offsets, Partition
+from tingfeng.worker.clients.interface import Commit, Commits, Member, Offsets, Partition
 from tingfeng.worker.config.kafka import KafkaConfig
 
 
 class ConfluentCluster:
-    """Asks through consumers that never join a group.
-
-    The admin client can end the process when a question about a group times out.
-    """
+    """Asks through consumers that never join a group. They are sturdier than `Admin`, which does the rest."""
 
     def __init__(self, kafka: KafkaConfig) -> None:
         self._kafka = kafka
@@ -66,7 +66,8 @@ class ConfluentCluster:
             except KafkaException:
                 wait *= 2
             else:
-                self._has_admin_api = metadata.controller_id in metadata.brokers
+                self._admin = Admin(self._kafka) if metadata.controller_id in metadata.brokers else None
+                self._brokers = len(metadata.brokers)
                 return
             for error in self._errors:
                 if error.code() == KafkaError._AUTHENTICATION:
@@ -99,27 +100,48 @@ class ConfluentCluster:
 
         return deadlines.persistently(self._timeout, ask) if partitions else {}
 
-    def committed(self, group: str, partitions: Collection[Partition]) -> Offsets:
-        def ask(timeout: float) -> Offsets:
+    def committed(self, group: str, partitions: Collection[Partition]) -> Commits:
+        def ask(timeout: float) -> Commits:
             with translated(f"read the offsets of group {group!r}"), self._asking(group) as consumer:
-                question = [TopicPartition(*partition) for partition in partitions]
-                return from_library(_checked(consumer.committed(question, timeout)))
+                found = _checked(consumer.committed([TopicPartition(*each) for each in partitions], timeout))
+            return {
+                Partition(each.topic, each.partition): Commit(each.offset, each.metadata or "")
+                for each in found
+                if each.offset >= 0
+            }
 
         return deadlines.persistently(self._timeout, ask) if partitions else {}
 
-    @cached_property
-    def _admin(self) -> AdminClient:
-        return build(AdminClient, self._kafka, {"log_level": 0}, {})
+    def topic_ids(self, topics: Collection[str]) -> dict[str, str]:
+        if self._admin:
+            return self._admin.topic_ids(topics)
+        return {topic: "" for topic in topics if self.partitions(topic)}
+
+    def members(self, group: str) -> list[Member]:
+        return self._admin.members(group) if self._admin else []
 
     def size_limit(self, topic: str) -> int | None:
-        if not self._has_admin_api:
-            return None
-        question = ConfigResource(ConfigResource.Type.TOPIC, topic)
-        try:
-            found = self._admin.describe_configs([question], request_timeout=self._timeout)[question].result()
-        except KafkaException:
-            return None
-        return int(found["max.message.bytes"].value) if "max.message.bytes" in found else None
+        return self._admin.size_limit(topic) if self._admin else None
+
+    def create_topic(self, topic: str, partitions: int, replicas: int | None) -> None:
+        if not self._admin:
+            raise faults.not_created(topic, "the cluster has no admin API")
+        self._admin.create_topic(topic, partitions, replicas or min(options.REPLICAS, self._brokers))
+
+    def fences_by_group(self) -> bool:
+        """The library tells which versions of a request a broker takes only in its debug log."""
+        log, lines = logging.Logger("versions"), BufferingHandler(sys.maxsize)
+        log.addHandler(lines)
+        fixed = {"group.id": self._kafka.group, "debug": "feature", "log_level": 7, "logger": log}
+        with (
+            translated("ask the brokers' versions"),
+            closing(build(Consumer, self._kafka, {}, fixed)) as asker,
+        ):
+            asker.list_topics(timeout=self._timeout)
+            asker.poll(0)
+        said = "".join(line.getMessage() for line in lines.buffer)
+        newest = re.findall(r"ApiKey TxnOffsetCommit \(28\) Versions \d+\.\.(\d+)", said)
+        return min(map(int, newest), default=0) >= options.FENCING_COMMIT_VERSION
 
     def close(self) -> None:
         def disconnect() -> None:

@@ -1,28 +1,33 @@
 """`Consumer` on confluent-kafka."""
 
+import gc
+import time
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, cast
 
 import confluent_kafka
-from confluent_kafka import KafkaError, TopicPartition
+from confluent_kafka import OFFSET_STORED, KafkaError, KafkaException, TopicPartition
 
 from tingfeng.worker import faults
 from tingfeng.worker.clients import deadlines, options
 from tingfeng.worker.clients.confluent.errors import translate, translated
 from tingfeng.worker.clients.confluent.settings import SIZE_OPTION, build
-from tingfeng.worker.clients.interface import Listener, Offsets, Partition
+from tingfeng.worker.clients.interface import Commits, Listener, Offsets, Partition
 from tingfeng.worker.config.kafka import KafkaConfig
-from tingfeng.worker.records import Batch
+from tingfeng.worker.records import Batch, Headers
 
 # The stubs allow None and str in places where a fetched record never has them.
 Message: Any = confluent_kafka.Message
 
 
 class ConfluentConsumer:
-    def __init__(self, kafka: KafkaConfig) -> None:
+    def __init__(self, kafka: KafkaConfig, client_id: str = options.CLIENT_ID) -> None:
         tuning = {
+            "client.id": client_id,
+            "max.poll.interval.ms": options.poll_interval_ms(kafka),
             "session.timeout.ms": options.SESSION_TIMEOUT_MS,
             "heartbeat.interval.ms": options.HEARTBEAT_MS,
             "check.crcs": True,
@@ -49,12 +54,15 @@ class ConfluentConsumer:
     def subscribe(self, topics: Sequence[str], listener: Listener) -> None:
         def assigned(partitions: list[Partition]) -> None:
             self._member = self._consumer.memberid()
-            listener.assigned(partitions)
+            if starts := listener.assigned(partitions):
+                self._consumer.incremental_assign(
+                    to_library(dict.fromkeys(partitions, OFFSET_STORED) | starts)
+                )
 
         def revoked(partitions: list[Partition]) -> None:
-            offsets = listener.revoked(partitions)
+            commits = listener.revoked(partitions)
             try:
-                self.commit(offsets, wait=True)
+                self.commit(commits, wait=True)
             except faults.PassingFault as fault:
                 faults.log_failed_commit(fault)
 
@@ -107,20 +115,21 @@ class ConfluentConsumer:
         return self._member is not None
 
     def positions(self, partitions: Collection[Partition]) -> Offsets:
-        return from_library(self._consumer.position([TopicPartition(*each) for each in partitions]))
+        found = self._consumer.position([TopicPartition(*each) for each in partitions])
+        return {Partition(each.topic, each.partition): each.offset for each in found if each.offset >= 0}
 
     def pause(self, partitions: Collection[Partition]) -> None:
         self._consumer.pause([TopicPartition(*each) for each in partitions])
 
-    def commit(self, offsets: Offsets, *, wait: bool) -> None:
-        if not offsets:
+    def commit(self, commits: Commits, *, wait: bool) -> None:
+        if not commits:
             return
         action = f"commit offsets for group {self._group!r}"
         with translated(action):
             if not wait:
-                self._consumer.commit(offsets=to_library(offsets))
+                self._consumer.commit(offsets=commits_to_library(commits))
                 return
-            for outcome in self._consumer.commit(offsets=to_library(offsets), asynchronous=False):
+            for outcome in self._consumer.commit(offsets=commits_to_library(commits), asynchronous=False):
                 if outcome.error:
                     raise translate(outcome.error, action)
 
@@ -133,15 +142,25 @@ class ConfluentConsumer:
 
     def close(self) -> None:
         self._closing = True
-        deadlines.tidy_up("leave the group", self._consumer.close)
+        deadlines.tidy_up("leave the group", self._leave)
+
+    def _leave(self) -> None:
+        # Closing a member that has no partition does not tell the group, which then waits out its session.
+        with suppress(KafkaException):
+            if self._consumer.memberid() and not self._consumer.assignment():
+                self._consumer.unsubscribe()
+                deadline = time.monotonic() + deadlines.CLOSE_SECONDS / 2
+                while self._consumer.memberid() and time.monotonic() < deadline:
+                    self._consumer.poll(0.02)
+        self._consumer.close()
 
 
 def to_library(offsets: Offsets) -> list[TopicPartition]:
     return [TopicPartition(*partition, offset) for partition, offset in offsets.items()]
 
 
-def from_library(offsets: list[TopicPartition]) -> Offsets:
-    return {Partition(each.topic, each.partition): each.offset for each in offsets if each.offset >= 0}
+def commits_to_library(commits: Commits) -> list[TopicPartition]:
+    return [TopicPartition(*partition, *commit) for partition, commit in commits.items()]
 
 
 def _batch(messages: list[Any]) -> Batch:
@@ -152,8 +171,26 @@ def _batch(messages: list[Any]) -> Batch:
         timestamps=list(map(itemgetter(1), map(Message.timestamp, messages))),
         keys=list(map(Message.key, messages)),
         values=list(map(Message.value, messages)),
-        headers=list(map(Message.headers, messages)),
+        headers=_headers(messages),
     )
+
+
+def _headers(messages: list[Any]) -> list[Headers | None]:
+    try:
+        return list(map(Message.headers, messages))
+    except (SystemError, UnicodeDecodeError):
+        faults.log_unreadable_header(messages[0].topic())
+        return list(map(_readable_headers, messages))
+
+
+def _readable_headers(message: Any) -> Headers:
+    """For a name that is not UTF-8, the library raises once, and keeps a pair with a null pointer in it.
+
+    Reading that half would crash the process. The collector's view of a pair leaves it out.
+    """
+    with suppress(SystemError, UnicodeDecodeError):
+        next(map(Message.headers, [message]))  # A direct call can leave the error pending, to strike later.
+    return [header for header in message.headers() or () if len(gc.get_referents(header)) == 2]
 
 
 def _report_commit(error: KafkaError | None, outcomes: list[TopicPartition]) -> None:

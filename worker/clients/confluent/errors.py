@@ -23,6 +23,13 @@ _WRITE_REFUSED = {
     KafkaError.POLICY_VIOLATION,
 }
 _TOO_LARGE = {KafkaError.MSG_SIZE_TOO_LARGE, KafkaError.RECORD_LIST_TOO_LARGE}
+_UNSUPPORTED: dict[int, tuple[faults.Feature, ...]] = {
+    KafkaError.UNSUPPORTED_COMPRESSION_TYPE: ("compression",),
+    KafkaError.UNSUPPORTED_FOR_MESSAGE_FORMAT: ("compression", "idempotence"),
+    KafkaError.CLUSTER_AUTHORIZATION_FAILED: ("idempotence",),  # The IdempotentWrite ACL, before Kafka 2.8.
+    KafkaError.UNSUPPORTED_VERSION: ("idempotence",),
+    KafkaError._UNSUPPORTED_FEATURE: ("idempotence",),
+}
 
 
 def translate(error: KafkaError, action: str) -> TingfengError:
@@ -32,6 +39,8 @@ def translate(error: KafkaError, action: str) -> TingfengError:
 
 
 def translate_write(error: KafkaError, topic: str) -> TingfengError:
+    if features := _UNSUPPORTED.get(error.code()):
+        return faults.Unsupported(topic, error.str(), *features)
     if error.code() in _DENIED:
         return faults.not_authorized(f"write to topic {topic!r}", error.str())
     if error.code() in _WRITE_REFUSED:

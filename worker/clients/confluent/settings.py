@@ -1,7 +1,7 @@
 """From `[kafka]` to librdkafka's properties."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from confluent_kafka import KafkaException
@@ -13,11 +13,11 @@ from tingfeng.worker.config.kafka import KafkaConfig
 T = TypeVar("T")
 
 SIZE_OPTION = "message.max.bytes"
+WITHOUT = {"compression": ("compression.type", "none"), "idempotence": ("enable.idempotence", False)}
 
 _FIXED = {
     "acks": ("all", "-1"),
     "request.required.acks": ("all", "-1"),
-    "enable.idempotence": ("true",),
     "partitioner": ("murmur2_random",),
     "delivery.report.only.error": ("true",),
     "enable.auto.commit": ("false",),
@@ -44,7 +44,7 @@ def build(
     options.refuse_unsafe(kafka.options, _FIXED)
     common = {
         "bootstrap.servers": kafka.bootstrap_servers,
-        "client.id": "tingfeng",
+        "client.id": options.CLIENT_ID,
         "logger": _log,
         "log_level": 4,
         "socket.nagle.disable": True,
@@ -59,6 +59,36 @@ def build(
     except (TypeError, ValueError) as error:
         cause = str(error)
     raise TingfengError(f"confluent-kafka refused a setting in [kafka.options] or [kafka.tls]: {cause}")
+
+
+def producer_settings(
+    kafka: KafkaConfig, size_limits: Mapping[str, int], transactional_id: str | None
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The `tuning` and the `fixed` for `build`."""
+    tuning = {
+        SIZE_OPTION: max(1000, *size_limits.values()),
+        "batch.size": min(1_000_000, *size_limits.values()),
+        "compression.type": "lz4",
+        "linger.ms": 5,
+        "message.timeout.ms": kafka.timeout_ms,
+        "topic.metadata.propagation.max.ms": round(kafka.query_seconds * 500),
+    }
+    fixed: dict[str, Any] = {
+        "enable.idempotence": options.is_idempotent(kafka, "enable.idempotence"),
+        "partitioner": "murmur2_random",
+        "queue.buffering.max.messages": 0,
+        "delivery.report.only.error": True,
+    }
+    if not fixed["enable.idempotence"]:
+        # Only a flush sends a batch: see ordered_producer.py.
+        fixed |= {"linger.ms": kafka.timeout_ms // 2, "batch.num.messages": 10_000}
+    if transactional_id:
+        tuning["transaction.timeout.ms"] = kafka.timeout_ms
+        # Bootstrapping again retires every broker's handle unseen: see broker_watch.py. A producer that has
+        # lost all its brokers fails instead, and the next one bootstraps.
+        tuning["metadata.recovery.strategy"] = "none"
+        fixed["transactional.id"] = transactional_id
+    return tuning, fixed
 
 
 def _security(kafka: KafkaConfig) -> dict[str, Any]:

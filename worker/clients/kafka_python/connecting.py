@@ -13,6 +13,15 @@ from tingfeng.worker.config.kafka import KafkaConfig
 
 # Closing a client cancels its metadata refresh, which the library would log as an error.
 logging.getLogger("kafka.cluster").addFilter(lambda record: "Cancelled" not in record.getMessage())
+# A rebalance waits for the cluster on the library's network thread, on purpose.
+logging.getLogger("kafka.net.selector").addFilter(lambda record: "blocking" not in record.getMessage())
+
+# OpenSSL's words for what only its strict checks refuse.
+_STRICT_X509 = ("key usage extension", "key identifier", "not marked critical", "basic constraints")
+_STRICT_X509_ADVICE = (
+    "From Python 3.13, kafka-python checks certificates strictly by RFC 5280. "
+    'Issue the certificate again with that extension, or set `kafka.client = "confluent"`'
+)
 
 
 class _LoggedErrors(logging.Handler):
@@ -68,5 +77,7 @@ def _raise_if_refused(address: str, seen: list[Exception]) -> None:
     for error in seen:
         if isinstance(error, errors.SaslAuthenticationFailedError | errors.UnsupportedSaslMechanismError):
             raise faults.login_refused(address, str(error))
+        if any(words in str(error).lower() for words in _STRICT_X509):
+            raise faults.tls_failed(address, str(error), _STRICT_X509_ADVICE)
         if "CERTIFICATE" in str(error) or "ALERT" in str(error):
             raise faults.tls_failed(address, str(error))

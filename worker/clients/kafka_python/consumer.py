@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from itertools import chain
 from operator import attrgetter
 from typing import Any
 
@@ -12,8 +13,9 @@ from kafka.errors import KafkaError
 
 from tingfeng.worker import faults
 from tingfeng.worker.clients import deadlines, options
-from tingfeng.worker.clients.interface import Listener, Offsets, Partition
+from tingfeng.worker.clients.interface import Commits, Listener, Offsets, Partition
 from tingfeng.worker.clients.kafka_python.errors import translated
+from tingfeng.worker.clients.kafka_python.header_names import UNREADABLE, read_unreadable_names
 from tingfeng.worker.clients.kafka_python.settings import build
 from tingfeng.worker.config.kafka import KafkaConfig
 from tingfeng.worker.records import Batch
@@ -22,8 +24,11 @@ _COLUMNS = [attrgetter(name) for name in ("partition", "offset", "timestamp", "k
 
 
 class PythonConsumer:
-    def __init__(self, kafka: KafkaConfig) -> None:
+    def __init__(self, kafka: KafkaConfig, client_id: str = options.CLIENT_ID) -> None:
+        read_unreadable_names()
         tuning = {
+            "client_id": client_id,
+            "max_poll_interval_ms": options.poll_interval_ms(kafka),
             "session_timeout_ms": options.SESSION_TIMEOUT_MS,
             "heartbeat_interval_ms": options.HEARTBEAT_MS,
             "fetch_max_bytes": options.FETCH_BYTES,
@@ -64,10 +69,7 @@ class PythonConsumer:
         by_topic: dict[str, list[Any]] = defaultdict(list)
         for partition, records in fetched.items():
             by_topic[partition.topic] += records
-        return [
-            Batch(topic, *(list(map(column, records)) for column in _COLUMNS))
-            for topic, records in by_topic.items()
-        ]
+        return [_batch(topic, records) for topic, records in by_topic.items()]
 
     def _resume_join(self) -> None:
         """If a poll times out in a join that new partitions began, the library forgets it and hangs."""
@@ -88,14 +90,14 @@ class PythonConsumer:
     def pause(self, partitions: Collection[Partition]) -> None:
         self._consumer.pause(*(TopicPartition(*partition) for partition in partitions))
 
-    def commit(self, offsets: Offsets, *, wait: bool) -> None:
-        if not offsets:
+    def commit(self, commits: Commits, *, wait: bool) -> None:
+        if not commits:
             return
         with translated(f"commit offsets for group {self._kafka.group!r}"):
             if wait:
-                self._consumer.commit(to_library(offsets), timeout_ms=self._kafka.timeout_ms)
+                self._consumer.commit(to_library(commits), timeout_ms=self._kafka.timeout_ms)
             else:
-                self._consumer.commit_async(to_library(offsets))
+                self._consumer.commit_async(to_library(commits))
 
     def group_metadata(self) -> object:
         metadata = self._consumer.group_metadata()
@@ -126,7 +128,9 @@ class _Rebalances(AsyncConsumerRebalanceListener):  # type: ignore[misc]
     async def on_partitions_assigned(self, assigned: set[Any]) -> None:
         try:
             if not self.failure:
-                self._listener.assigned(sorted(map(Partition._make, assigned)))
+                starts = self._listener.assigned(sorted(map(Partition._make, assigned)))
+                for partition, offset in starts.items():
+                    self._consumer.seek(TopicPartition(*partition), offset)
         except Exception as error:
             self.failure = error
 
@@ -134,8 +138,8 @@ class _Rebalances(AsyncConsumerRebalanceListener):  # type: ignore[misc]
         if self.closing or self.failure:
             return
         try:
-            if offsets := self._listener.revoked(sorted(map(Partition._make, revoked))):
-                await self._consumer.commit_async(to_library(offsets))
+            if commits := self._listener.revoked(sorted(map(Partition._make, revoked))):
+                await self._consumer.commit_async(to_library(commits))
         except KafkaError:
             pass  # The commit's callback reports it.
         except Exception as error:
@@ -145,8 +149,17 @@ class _Rebalances(AsyncConsumerRebalanceListener):  # type: ignore[misc]
         self.failure = faults.evicted()
 
 
-def to_library(offsets: Offsets) -> dict[Any, Any]:
-    return {TopicPartition(*each): OffsetAndMetadata(offset, "", -1) for each, offset in offsets.items()}
+def _batch(topic: str, records: list[Any]) -> Batch:
+    columns: list[Any] = [list(map(column, records)) for column in _COLUMNS]
+    batch = Batch(topic, *columns)
+    if UNREADABLE in dict(chain.from_iterable(filter(None, batch.headers))):
+        faults.log_unreadable_header(topic)
+        batch.headers = [[each for each in some or () if each[0] != UNREADABLE] for some in batch.headers]
+    return batch
+
+
+def to_library(commits: Commits) -> dict[Any, Any]:
+    return {TopicPartition(*each): OffsetAndMetadata(*commit, -1) for each, commit in commits.items()}
 
 
 def _report_commit(_: object, outcome: object) -> None:

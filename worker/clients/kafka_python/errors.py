@@ -24,6 +24,13 @@ def translate(error: Exception, action: str) -> TingfengError:
 
 
 def translate_write(error: Exception, topic: str) -> TingfengError:
+    if isinstance(error, errors.UnsupportedCompressionTypeError):
+        return faults.Unsupported(topic, str(error), "compression")
+    if isinstance(error, errors.UnsupportedForMessageFormatError):
+        return faults.Unsupported(topic, str(error), "compression", "idempotence")
+    # A refused producer id comes as a plain `KafkaError`.
+    if isinstance(error, errors.ClusterAuthorizationFailedError) or "InitProducerId" in str(error):
+        return faults.Unsupported(topic, str(error), "idempotence")
     if isinstance(error, errors.AuthorizationError):
         return faults.not_authorized(f"write to topic {topic!r}", str(error))
     if isinstance(error, _WRITE_REFUSED):

@@ -10,8 +10,8 @@ from kafka.serializer import Serializer
 
 from tingfeng.errors import TingfengError
 from tingfeng.worker import faults
-from tingfeng.worker.clients import deadlines
-from tingfeng.worker.clients.interface import Offsets
+from tingfeng.worker.clients import deadlines, options
+from tingfeng.worker.clients.interface import Commits
 from tingfeng.worker.clients.kafka_python.consumer import to_library
 from tingfeng.worker.clients.kafka_python.errors import translate_write, translated
 from tingfeng.worker.clients.kafka_python.settings import SIZE_OPTION, build
@@ -43,11 +43,13 @@ class PythonProducer:
             "transaction_timeout_ms": kafka.timeout_ms,
         }
         fixed = {
-            "enable_idempotence": True,
+            "enable_idempotence": options.is_idempotent(kafka, "enable_idempotence"),
             "acks": -1,
             "transactional_id": transactional_id,
             "value_serializer": _NullValues(),
         }
+        if not fixed["enable_idempotence"]:
+            fixed["max_in_flight_requests_per_connection"] = 1  # Or a retry could be overtaken.
         self._producer = build(KafkaProducer, kafka, tuning, fixed)
         self._timeout = kafka.timeout_seconds
         self._unflushed: dict[str, list[Any]] = {}
@@ -104,9 +106,9 @@ class PythonProducer:
             self._producer.begin_transaction()
         self._in_transaction = True
 
-    def commit(self, offsets: Offsets, group_metadata: object) -> None:
+    def commit(self, commits: Commits, group_metadata: object) -> None:
         def commit() -> None:
-            self._producer.send_offsets_to_transaction(to_library(offsets), group_metadata)
+            self._producer.send_offsets_to_transaction(to_library(commits), group_metadata)
             self._producer.commit_transaction()
 
         self._transact("commit a transaction", commit)

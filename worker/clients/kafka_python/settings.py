@@ -13,11 +13,11 @@ from tingfeng.worker.clients.kafka_python.connecting import connect
 from tingfeng.worker.config.kafka import KafkaConfig, TlsConfig
 
 SIZE_OPTION = "max_request_size"
+WITHOUT = {"compression": ("compression_type", "none"), "idempotence": ("enable_idempotence", False)}
 
 _DEFAULTS = KafkaConsumer.DEFAULT_CONFIG | KafkaProducer.DEFAULT_CONFIG
 _FIXED = {
     "acks": ("all", "-1"),
-    "enable_idempotence": ("true",),
     "enable_auto_commit": ("false",),
     "auto_offset_reset": ("earliest",),
     "isolation_level": ("read_committed",),
@@ -35,7 +35,7 @@ def build(make: Any, kafka: KafkaConfig, tuning: dict[str, Any], fixed: dict[str
     options.refuse_unsafe(kafka.options, _FIXED)
     common = {
         "bootstrap_servers": [address.strip() for address in kafka.bootstrap_servers.split(",")],
-        "client_id": "tingfeng",
+        "client_id": options.CLIENT_ID,
         "metrics_enabled": False,
         "reconnect_backoff_max_ms": options.RECONNECT_MS,
         "metadata_max_age_ms": options.METADATA_AGE_MS,
@@ -46,12 +46,14 @@ def build(make: Any, kafka: KafkaConfig, tuning: dict[str, Any], fixed: dict[str
 
 
 def _typed(key: str, value: Any) -> Any:
-    """TOML has no tuples, and values from the environment are all strings."""
+    """TOML has no tuples and no null, and values from the environment are all strings."""
     if key not in _DEFAULTS:
         choices = ", ".join(difflib.get_close_matches(key, _DEFAULTS, cutoff=0))
         raise TingfengError(
             f"`kafka.options`: kafka-python has no option {key!r}; the nearest are: {choices}"
         )
+    if (key, value) == WITHOUT["compression"]:
+        return None
     if isinstance(_DEFAULTS[key], int):
         try:
             return msgspec.convert(value, type(_DEFAULTS[key]), strict=False)

@@ -25,6 +25,7 @@ class DeadLetter(msgspec.Struct, frozen=True, gc=False):
     timestamp: int = -1
     omitted: str | None = None
     """Why the value is empty, `too_large` or `redacted`. The record is then only in its source topic."""
+    topic_id: str | None = None
 
     @classmethod
     def from_headers(cls, headers: Headers | None) -> Self | None:
@@ -38,6 +39,10 @@ class DeadLetter(msgspec.Struct, frozen=True, gc=False):
             return msgspec.convert(fields, cls, strict=False)
         except msgspec.ValidationError:
             return None
+
+    @property
+    def source(self) -> str:
+        return f"{self.topic}/{self.partition}/{self.offset}"
 
     def added_to(self, headers: Headers | None) -> Headers:
         fields = msgspec.structs.asdict(self).items()
@@ -64,6 +69,7 @@ def dead_letters(
             batch.offsets[row],
             batch.timestamps[row],
             omitted,
+            batch.topic_id or None,
         )
         for row in rows
     ]

@@ -15,6 +15,7 @@ from tingfeng.worker.routes.publish.stand_ins import TOO_LARGE, small_headers, s
 
 ROUTE_HEADER = "tingfeng.route"
 SOURCE_HEADER = "tingfeng.source"
+TOPIC_ID_HEADER = "tingfeng.topic_id"
 
 
 class ResultRecord(msgspec.Struct, gc=False):
@@ -28,6 +29,7 @@ class ResultRecord(msgspec.Struct, gc=False):
     model: str
     route: str
     source: str
+    topic_id: str | UnsetType
     timestamp: int
     input: object = UNSET
     mentions: Sequence[str] | UnsetType = UNSET
@@ -35,13 +37,17 @@ class ResultRecord(msgspec.Struct, gc=False):
     omitted: str | UnsetType = UNSET
 
 
-class _Origin(msgspec.Struct, gc=False):
+class Origin(msgspec.Struct, gc=False):
+    """Which input record a result or a tombstone is for."""
+
     route: str
     source: str
+    topic_id: str = ""
+    timestamp: int | None = None
 
 
 _encode = msgspec.json.Encoder().encode
-_decode_origin = msgspec.json.Decoder(_Origin).decode
+_decode_origin = msgspec.json.Decoder(Origin).decode
 
 
 def encode_lines(records: Iterable[msgspec.Struct]) -> list[bytes]:
@@ -65,6 +71,7 @@ def result_records(
         repeat(results.model),
         repeat(config.name),
         messages.sources,
+        repeat(batch.topic_id or UNSET),
         batch.timestamps,
         messages.inputs if config.include_input else repeat(UNSET),
     ]
@@ -73,12 +80,13 @@ def result_records(
     values: list[bytes | None] = [*encode_lines(map(ResultRecord, *columns))]
 
     def with_origin(headers: Headers | None, row: int) -> Headers:
-        others = [header for header in headers or () if header[0] not in (ROUTE_HEADER, SOURCE_HEADER)]
-        return [
-            *others,
-            (ROUTE_HEADER, config.name.encode()),
-            (SOURCE_HEADER, messages.sources[row].encode()),
-        ]
+        own = {
+            ROUTE_HEADER: config.name,
+            SOURCE_HEADER: messages.sources[row],
+            TOPIC_ID_HEADER: batch.topic_id,
+        }
+        others = [header for header in headers or () if header[0] not in own]
+        return [*others, *((name, value.encode()) for name, value in own.items() if value)]
 
     headers = list(batch.headers)
     for row in messages.tombstones:
@@ -96,14 +104,15 @@ def result_records(
     return Outgoing(config.output, batch.keys, values, headers, stand_in)
 
 
-def origin(value: bytes | None, headers: Headers | None) -> tuple[str, str] | None:
-    """The route and source of a record in an output topic, or None if no route wrote it."""
+def origin(value: bytes | None, headers: Headers | None) -> Origin | None:
+    """Of a record in an output topic. None if no route wrote it."""
     try:
-        if value is None:
-            named = dict(headers or ())
-            route, source = named.get(ROUTE_HEADER), named.get(SOURCE_HEADER)
-            return (route.decode(), source.decode()) if route and source else None
-        found = _decode_origin(value)
+        if value is not None:
+            return _decode_origin(value)
+        named = dict(headers or ())
+        route, source, topic_id = (
+            (named.get(name) or b"").decode() for name in (ROUTE_HEADER, SOURCE_HEADER, TOPIC_ID_HEADER)
+        )
     except (ValueError, RecursionError):
         return None
-    return found.route, found.source
+    return Origin(route, source, topic_id) if route and source else None
