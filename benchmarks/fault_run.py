@@ -18,6 +18,7 @@ from tests.support.pipeline import Pipeline
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--brokers", type=int, default=3)
     parser.add_argument("--records", type=int, default=1_000_000)
     parser.add_argument("--faults", type=int, default=32)
     parser.add_argument("--client", choices=["confluent", "kafka-python"], default="confluent")
@@ -35,7 +36,7 @@ def main():
     say(f"the workers' logs are in {logs}")
     module = "benchmarks.faults.hasty" if arguments.commit_before_ack else "tingfeng"
     with (
-        ApacheKafka(brokers=3) as kafka,
+        ApacheKafka(arguments.brokers) as kafka,
         closing(
             Pipeline(kafka.address, kafka.admin(), logs, arguments.client, arguments.delivery)
         ) as pipeline,

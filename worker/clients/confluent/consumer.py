@@ -1,26 +1,21 @@
 """`Consumer` on confluent-kafka."""
 
-import gc
 import time
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from itertools import groupby
-from operator import itemgetter
-from typing import Any, cast
+from typing import Any
 
 import confluent_kafka
 from confluent_kafka import OFFSET_STORED, KafkaError, KafkaException, TopicPartition
 
 from tingfeng.worker import faults
 from tingfeng.worker.clients import deadlines, options
+from tingfeng.worker.clients.confluent.batches import Message, batches_of
 from tingfeng.worker.clients.confluent.errors import translate, translated
 from tingfeng.worker.clients.confluent.settings import SIZE_OPTION, build
 from tingfeng.worker.clients.interface import Commits, Listener, Offsets, Partition
 from tingfeng.worker.config.kafka import KafkaConfig
-from tingfeng.worker.records import Batch, Headers
-
-# The stubs allow None and str in places where a fetched record never has them.
-Message: Any = confluent_kafka.Message
+from tingfeng.worker.records import Batch
 
 
 class ConfluentConsumer:
@@ -97,10 +92,7 @@ class ConfluentConsumer:
             raise self._failure
         if any(map(Message.error, messages)):
             messages = [message for message in messages if self._is_record(message)]
-        if len(set(map(Message.topic, messages))) == 1:
-            return [_batch(messages)]
-        messages.sort(key=Message.topic)
-        return [_batch(list(run)) for _, run in groupby(messages, Message.topic)]
+        return batches_of(messages)
 
     def _is_record(self, message: Any) -> bool:
         error = message.error()
@@ -161,36 +153,6 @@ def to_library(offsets: Offsets) -> list[TopicPartition]:
 
 def commits_to_library(commits: Commits) -> list[TopicPartition]:
     return [TopicPartition(*partition, *commit) for partition, commit in commits.items()]
-
-
-def _batch(messages: list[Any]) -> Batch:
-    return Batch(
-        topic=cast(str, messages[0].topic()),
-        partitions=list(map(Message.partition, messages)),
-        offsets=list(map(Message.offset, messages)),
-        timestamps=list(map(itemgetter(1), map(Message.timestamp, messages))),
-        keys=list(map(Message.key, messages)),
-        values=list(map(Message.value, messages)),
-        headers=_headers(messages),
-    )
-
-
-def _headers(messages: list[Any]) -> list[Headers | None]:
-    try:
-        return list(map(Message.headers, messages))
-    except (SystemError, UnicodeDecodeError):
-        faults.log_unreadable_header(messages[0].topic())
-        return list(map(_readable_headers, messages))
-
-
-def _readable_headers(message: Any) -> Headers:
-    """For a name that is not UTF-8, the library raises once, and keeps a pair with a null pointer in it.
-
-    Reading that half would crash the process. The collector's view of a pair leaves it out.
-    """
-    with suppress(SystemError, UnicodeDecodeError):
-        next(map(Message.headers, [message]))  # A direct call can leave the error pending, to strike later.
-    return [header for header in message.headers() or () if len(gc.get_referents(header)) == 2]
 
 
 def _report_commit(error: KafkaError | None, outcomes: list[TopicPartition]) -> None:
