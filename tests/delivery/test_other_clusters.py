@@ -7,6 +7,7 @@ import pytest
 from confluent_kafka import KafkaError
 from kafka.protocol.broker_version_data import BROKER_API_VERSIONS as RELEASES
 
+from tests.support.loads import traffic
 from tests.support.pipeline import comment, comments
 from tests.support.proxy import INIT_PRODUCER_ID, proxy_to
 from tests.support.workers import options_for, until
@@ -95,6 +96,19 @@ def test_exactly_once_needs_kafka_2_5(pipeline, proxy, tingfeng):
     pipeline.send(comments(10))
     pipeline.run()
     until(lambda: pipeline.ids() == Counter(range(10)))
+
+
+@pytest.mark.parametrize(("client", "delivery"), [("confluent", "exactly-once")])
+def test_a_commit_does_not_hang_after_every_broker_was_briefly_away(pipeline, proxy):
+    """Briefly, so that neither the session nor librdkafka's cache of coordinators runs out."""
+    pipeline.kafka |= {"timeout_seconds": 900, "options": {}}
+    with traffic(pipeline, rate=200) as sent:
+        pipeline.start()
+        until(pipeline.committed)
+        proxy.go_away(3)
+        sent_by_then = len(sent)
+        until(lambda: pipeline.committed() > sent_by_then)
+    until(lambda: pipeline.ids() == Counter(sent))
 
 
 def test_on_kafka_2_1_a_recreated_topic_is_noticed_by_its_length(pipeline, proxy, tingfeng):

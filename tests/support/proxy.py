@@ -4,6 +4,7 @@ import socket
 import socketserver
 import struct
 import threading
+import time
 from contextlib import contextmanager, suppress
 
 from kafka.protocol.metadata import ApiVersionsResponse
@@ -29,8 +30,23 @@ class Proxy(socketserver.ThreadingTCPServer):
         self.address = f"127.0.0.1:{self.server_address[1]}"
         self.versions = None
         """The oldest and newest version to offer of each request, by its key."""
+        self.connections = []
+        self.is_away = False
         self.producer_id_error = 0
         self.write_error = lambda codec: 0
+
+    def go_away(self, seconds):
+        """As a broker that restarts, but in less time than a real one can."""
+        self.is_away = True
+        for connection in self.connections:
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+        time.sleep(seconds)
+        self.is_away = False
+
+    def verify_request(self, request, client_address):
+        self.connections.append(request)
+        return not self.is_away
 
     def refusal(self, request):
         """The answer to a request that is not passed on."""
