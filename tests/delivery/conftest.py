@@ -8,16 +8,6 @@ from tests.support.shared_kafka import shared_kafka
 from tingfeng.cli import app
 
 
-def pytest_configure(config):
-    # kafka-python loads each of its protocol's schemas through functions that Python 3.11 deprecates.
-    config.addinivalue_line(
-        "filterwarnings", "ignore:read_text is deprecated:DeprecationWarning:kafka.protocol.schemas.load_json"
-    )
-    config.addinivalue_line(
-        "filterwarnings", "ignore:open_text is deprecated:DeprecationWarning:importlib.resources._legacy"
-    )
-
-
 @pytest.fixture(scope="session")
 def kafka(tmp_path_factory):
     return shared_kafka(tmp_path_factory)

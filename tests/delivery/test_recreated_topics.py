@@ -104,6 +104,19 @@ def test_a_replay_does_not_fetch_the_new_topics_record_for_an_old_letter(pipelin
     assert not pipeline.results()
 
 
+def test_alerts_for_one_source_in_two_topics_have_two_ids(pipeline):
+    alerts = pipeline.topic("alerts")
+    pipeline.route["alerts"] = [{"name": "fire", "topic": alerts, "words": ["起火"]}]
+    pipeline.create(alerts)
+    pipeline.create_all(partitions=1)
+    for number in range(2):
+        pipeline.send([comment(number, "电池起火")])
+        pipeline.run()
+        pipeline.recreate()
+    found = pipeline.results(alerts)
+    assert [len({each[key] for each in found}) for key in ("source", "topic_id", "alert_id")] == [1, 2, 2]
+
+
 def test_a_deleted_output_is_reported(pipeline, tingfeng, caplog):
     pipeline.create_all()
     pipeline.send(comments(4))

@@ -105,7 +105,7 @@ class ConfluentCluster:
             with translated(f"read the offsets of group {group!r}"), self._asking(group) as consumer:
                 found = _checked(consumer.committed([TopicPartition(*each) for each in partitions], timeout))
             return {
-                Partition(each.topic, each.partition): Commit(each.offset, each.metadata or "")
+                Partition(each.topic, each.partition): Commit(each.offset, _metadata(each))
                 for each in found
                 if each.offset >= 0
             }
@@ -157,3 +157,11 @@ def _checked(answers: list[TopicPartition]) -> list[TopicPartition]:
         if answer.error:
             raise KafkaException(answer.error)
     return answers
+
+
+def _metadata(commit: TopicPartition) -> str:
+    """Another program's may lack the closing null, and is then read with whatever follows it in memory."""
+    try:
+        return commit.metadata or ""
+    except UnicodeDecodeError:
+        return ""

@@ -64,7 +64,7 @@ class PythonCluster:
         question = {group: [TopicPartition(*partition) for partition in partitions]}
         action = f"read the offsets of group {group!r}"
         found = self._ask(action, lambda: self._admin.list_group_offsets(question))[group]
-        # confluent-kafka ends the metadata that it commits with a null.
+        # Both clients end the metadata that they commit with a null.
         return {
             Partition(*each): Commit(answer.offset, (answer.metadata or "").rstrip("\0"))
             for each, answer in found.items()

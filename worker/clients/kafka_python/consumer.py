@@ -159,7 +159,11 @@ def _batch(topic: str, records: list[Any]) -> Batch:
 
 
 def to_library(commits: Commits) -> dict[Any, Any]:
-    return {TopicPartition(*each): OffsetAndMetadata(*commit, -1) for each, commit in commits.items()}
+    # confluent-kafka reads metadata up to a null, and past its end if there is none.
+    return {
+        TopicPartition(*each): OffsetAndMetadata(offset, f"{metadata}\0", -1)
+        for each, (offset, metadata) in commits.items()
+    }
 
 
 def _report_commit(_: object, outcome: object) -> None:

@@ -37,6 +37,7 @@ class Alert(msgspec.Struct, gc=False):
     confidence: float
     words: list[str]
     denied: bool = False
+    topic_id: str | UnsetType = UNSET
     omitted: str | UnsetType = UNSET
 
 
@@ -105,7 +106,7 @@ class Alerter:
         return first
 
     def _alert_id(self, rule: AlertConfig, match: Match, read: Messages, public: Messages, row: int) -> str:
-        config, subject = self._config, read.sources[row].encode()
+        config, subject = self._config, f"{read.batch.topic_id}{read.sources[row]}".encode()
         call = call_id(public, row) if config.calls == "live" else None
         # Without a secret, a call id that had to be replaced does not last through a restart.
         if call and (config.redact_secret or call == call_id(read, row)):
@@ -135,6 +136,7 @@ class Alerter:
                 results.confidences.item(row),
                 [self._masked_words.get(word, word) for word in match.words],
                 match.denied,
+                batch.topic_id or UNSET,
             )
             for row, match in rows.items()
         ]
