@@ -39,5 +39,5 @@ $(BIN)/pip:
 	@touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) '.[dev,parse]'
+	$(INSTALL) '.[dev,parse,teach]'
 	@touch $@ .venv/installed

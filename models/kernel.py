@@ -17,6 +17,7 @@ from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_HELPER = {"_nrt": False, "no_cfunc_wrapper": True}
 _IMPORT = re.compile(r"^from (tingfeng[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
@@ -47,7 +48,12 @@ def _digest(module: str) -> str:
 def inline(function: Function) -> Function:
     """A small helper that is compiled into the kernels that call it. It must allocate nothing."""
     # Numba's own inlining would count references to each array argument, atomically, in the caller's loop.
-    return cast(Function, numba.njit(function, error_model="numpy", forceinline=True, _nrt=False))
+    return cast(Function, numba.njit(function, error_model="numpy", forceinline=True, **_HELPER))
+
+
+def subroutine(function: Function) -> Function:
+    """As `inline`, for a helper that is too large or too rarely reached to be worth a copy at each call."""
+    return cast(Function, numba.njit(function, error_model="numpy", **_HELPER))
 
 
 def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:

@@ -15,14 +15,16 @@ from tingfeng.models.arrays import Floats
 from tingfeng.models.batching import clean_texts, map_chunks
 from tingfeng.models.consistency import check_shapes
 from tingfeng.models.model_file import Card
-from tingfeng.models.results import HMM, NEUTRAL, STAGES, Evidence, Results
+from tingfeng.models.results import HMM, NEUTRAL, NONE, STAGES, Effort, Evidence, Results
 from tingfeng.models.scanner.alphabet import Alphabet
 from tingfeng.models.scanner.scan import scan
 from tingfeng.models.scanner.units import split_units
 from tingfeng.models.scanner.vocabulary import Vocabulary
 from tingfeng.models.stages.calibration import Calibration, judge, signals, weight_table
 from tingfeng.models.stages.cascade import Cascade
+from tingfeng.models.stages.correction import Correction
 from tingfeng.models.stages.gate import Gate, GateStage
+from tingfeng.models.stages.net import Net
 from tingfeng.models.stages.order import decide, in_order
 from tingfeng.models.stages.stage import Decisions, Scanned, Stage, Stopwatch
 from tingfeng.models.text.turns import customer_side
@@ -36,7 +38,7 @@ class Model:
 
     task: Task
     classes: tuple[str, ...]
-    """The labels that the cascade chooses among."""
+    """The labels that the classifiers choose among."""
     threshold: float
     """A result with less confidence than this is `uncertain`."""
     card: Card
@@ -45,19 +47,25 @@ class Model:
     gate: Gate | None
     cascade: Cascade
     calibration: Calibration
+    net: Net | None = None
+    correction: Correction | None = None
 
     def __post_init__(self) -> None:
-        check_shapes(
-            len(self.classes), self.alphabet, self.vocabulary, self.gate, self.cascade, self.calibration
-        )
+        check_shapes(self)
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
         return self.classes if self.gate is None or NEUTRAL in self.classes else (*self.classes, NEUTRAL)
 
     @cached_property
-    def stages(self) -> list[Stage]:
-        return in_order(GateStage(self.gate, self.labels.index(NEUTRAL)) if self.gate else None, self.cascade)
+    def neutral(self) -> int:
+        """That label's number, or NONE."""
+        return self.labels.index(NEUTRAL) if NEUTRAL in self.labels else NONE
+
+    def stages(self, effort: Effort = "full") -> list[Stage]:
+        if effort not in self._stages:
+            raise TingfengError(f"There is no effort {effort!r}. Choose full or fast.")
+        return self._stages[effort]
 
     @cached_property
     def name(self) -> str:
@@ -77,21 +85,29 @@ class Model:
         self.classify(["会议定于周一在三楼举行。", "很好", "不", "ok", "?"])
 
     def classify(
-        self, texts: Iterable[str | None], *, explain: bool = False, threshold: float | None = None
+        self,
+        texts: Iterable[str | None],
+        *,
+        explain: bool = False,
+        threshold: float | None = None,
+        effort: Effort = "full",
     ) -> Results:
         """One result for each text, whatever else is in the batch. A missing value is `empty`.
 
-        `explain` adds each result's evidence, and `threshold` replaces the model's own.
+        `explain` adds each result's evidence, and `threshold` replaces the model's own. With
+        `effort="fast"`, the SVM has the last word.
         """
         if threshold is not None and not 0 <= threshold <= 1:
             raise TingfengError(f"The threshold is a confidence from 0 to 1, not {threshold}.")
         threshold = self.threshold if threshold is None else float(threshold)
-        return Results.joined(map_chunks(partial(self._classify, explain, threshold), clean_texts(texts)))
+        return Results.joined(
+            map_chunks(partial(self._classify, self.stages(effort), explain, threshold), clean_texts(texts))
+        )
 
-    def _classify(self, explain: bool, threshold: float, texts: list[str]) -> Results:
+    def _classify(self, stages: list[Stage], explain: bool, threshold: float, texts: list[str]) -> Results:
         scanned = self.scanned(texts)
-        decisions, matches = decide(self.stages, scanned), scanned.found.matches
-        measured = signals(decisions, scanned.counts.sizes, matches.unknown_shares)
+        decisions, matches = decide(stages, scanned), scanned.found.matches
+        measured = signals(decisions, scanned.counts.sizes, matches.unknown_shares, self.neutral)
         statuses, confidences = judge(
             decisions.stages, measured, self._weights, matches.recognised, threshold
         )
@@ -109,24 +125,35 @@ class Model:
 
     def scanned(self, texts: list[str]) -> Scanned:
         stopwatch = Stopwatch()
-        spoken = customer_side(texts, calls=self.task == "intent")
+        spoken = customer_side(texts, calls=self.task == "intent", markup=self.alphabet.reads_markup)
         found = scan(split_units(spoken, self.alphabet), self.vocabulary)
         counts = self.cascade.features(found)
+        shifts = self.correction.shifts(found.counts) if self.correction else None
         stopwatch.lap("scan")
-        return Scanned(spoken, self.alphabet, self.vocabulary, found, counts, stopwatch=stopwatch)
+        return Scanned(spoken, self.alphabet, self.vocabulary, found, counts, shifts, stopwatch=stopwatch)
 
     def _explain(self, texts: list[str], scanned: Scanned, decisions: Decisions) -> list[Evidence | None]:
-        units, matches, _ = scanned.found
+        units, matches, counts = scanned.found
         match_leads = np.zeros(len(matches.terms))
-        for stage in self.stages:
+        for stage in self.stages():
             if len(rows := (decisions.stages == STAGES.index(stage.name)).nonzero()[0]):
                 stage.add_leads(match_leads, scanned, rows, decisions)
+        if self.correction and scanned.shifts:
+            rows = scanned.shifts.applies.nonzero()[0]
+            self.correction.scorer.add_leads(
+                match_leads, matches, counts, rows, decisions.labels, np.ones(len(rows))
+            )
         sentences = None
         if self.gate is not None:
             passed = (matches.recognised & (decisions.stages > HMM)).nonzero()[0]
             sentences = evidence.subjective_sentences(self.gate, units, passed, self.vocabulary)
         phrases = evidence.strongest_phrases(units, matches, match_leads)
         return evidence.assemble(texts, self.labels, decisions, phrases, sentences)
+
+    @cached_property
+    def _stages(self) -> dict[Effort, list[Stage]]:
+        gate = GateStage(self.gate, self.neutral) if self.gate else None
+        return {"full": in_order(gate, self.cascade, self.net), "fast": in_order(gate, self.cascade)}
 
     @cached_property
     def _weights(self) -> Floats:

@@ -10,12 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 Status = Literal["labelled", "uncertain", "empty"]
-StageName = Literal["hmm", "nb", "svm"]
+StageName = Literal["hmm", "nb", "svm", "net"]
+Effort = Literal["full", "fast"]
+"""`fast` stops after the SVM."""
 
 STATUSES: tuple[Status, ...] = ("labelled", "uncertain", "empty")
 LABELLED, UNCERTAIN, EMPTY = range(3)
-STAGES: tuple[StageName, ...] = ("hmm", "nb", "svm")
-HMM, NB, SVM = range(3)
+STAGES: tuple[StageName, ...] = ("hmm", "nb", "svm", "net")
+HMM, NB, SVM, NET = range(4)
 NONE = -1
 """The stage and the label of an empty message."""
 
@@ -76,7 +78,7 @@ class Results(Sequence[Result]):
     unknown_shares: NDArray[np.float32]
     """The share of each message's units and unit pairs that the model has never seen."""
     seconds: dict[str, float]
-    """Time spent in each of scan, hmm, nb, parse and svm that ran."""
+    """Time spent in each of scan, hmm, nb, parse, svm and net that ran."""
     evidence: Sequence[Evidence | None] | None = None
 
     @staticmethod

@@ -15,6 +15,10 @@ _FORMAT_1_SIGNALS = (
 def upgrade(model: dict[str, Any], version: int, array: Callable[[str], Floats]) -> dict[str, Any]:
     """Changes `model` in place. `array` reads a member of the file."""
     if version < 2:
+        model["net"] = model["correction"] = None
+        if model["gate"]:
+            model["gate"]["threshold_alone"] = model["gate"]["threshold"]
+        model["alphabet"]["reads_markup"] = False
         model["calibration"] = {
             part: dict(zip(_FORMAT_1_SIGNALS, weights, strict=True))
             for part, weights in zip(_FORMAT_1_PARTS, array(model["calibration"]).tolist(), strict=True)

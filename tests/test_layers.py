@@ -51,7 +51,7 @@ def test_serving_loads_nothing_that_only_training_needs():
         "tingfeng.load('starter:sentiment').classify(['很好'], explain=True)"
     )
     assert "numba" in loaded
-    assert not loaded & {"sklearn", "jieba", "spacy", "opencc"}
+    assert not loaded & {"sklearn", "jieba", "spacy", "opencc", "torch", "transformers"}
 
 
 def test_the_command_line_starts_without_the_heavy_libraries():

@@ -1,13 +1,12 @@
 """What is to be trained, checked before any work is done."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tingfeng.errors import TingfengError
 from tingfeng.models.model import Model, Task
 from tingfeng.models.scanner.alphabet import Alphabet
-from tingfeng.trainer.classifiers.adaptation import check_base
-from tingfeng.trainer.data.labels import NEGATIVE, POSITIVE
+from tingfeng.trainer.data.labels import NEGATIVE, POSITIVE, SUBJECTIVE
 from tingfeng.trainer.features.alphabet import build_alphabet
 from tingfeng.trainer.recipes import Recipe
 
@@ -18,16 +17,17 @@ class Plan:
 
     task: Task
     recipe: Recipe
-    seed: int
-    gate: Model | None
-    base: Model | None
-    target_precision: float | None
-    expand: str | None
-    pipelines: Sequence[str]
-    words: Sequence[str]
-    stopwords: Sequence[str]
-    lexicon: Sequence[str]
-    sources: Sequence[str]
+    seed: int = 0
+    gate: Model | None = None
+    base: Model | None = None
+    target_precision: float | None = None
+    expand: str | None = None
+    pipelines: Sequence[str] = ()
+    words: Sequence[str] = ()
+    stopwords: Sequence[str] = ()
+    lexicon: Sequence[str] = ()
+    groups: Sequence[object] = ()
+    sources: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if self.target_precision is not None and not 0 < self.target_precision <= 1:
@@ -54,17 +54,29 @@ class Plan:
         return [model for model in (self.base, self.gate) if model]
 
     @property
-    def lender(self) -> Model | None:
-        """The model whose gate is taken over."""
-        return self.gate or (self.base if self.base and self.base.gate else None)
-
-    @property
     def alphabet(self) -> Alphabet:
-        return self.parents[0].alphabet if self.parents else build_alphabet()
+        if self.base:
+            return self.base.alphabet
+        return replace(self.gate.alphabet, reads_markup=True) if self.gate else build_alphabet()
 
     def classes(self, labels: Sequence[str]) -> tuple[str, ...]:
-        """What the cascade tells apart: where both polarities are known, neutral is the gate's business."""
+        """What the classifiers tell apart. Beside both polarities, `subjective` rows only train the gate."""
         found = dict.fromkeys([*(self.base.classes if self.base else ()), *sorted(set(labels))])
         if self.task == "sentiment" and NEGATIVE in found and POSITIVE in found:
-            return NEGATIVE, POSITIVE
+            return tuple(label for label in found if label != SUBJECTIVE or self._base_has(label))
         return tuple(found)
+
+    def _base_has(self, label: str) -> bool:
+        return self.base is not None and label in self.base.classes
+
+
+def check_base(base: Model, task: str) -> None:
+    if base.task != task:
+        raise TingfengError(
+            f"{base.name} is for {base.task}, so it cannot be adapted to {task}. Choose another base."
+        )
+    if base.cascade.svm is None or base.cascade.feature_of_term is not None or base.cascade.pairs is not None:
+        raise TingfengError(
+            f"{base.name} cannot be adapted: that needs an SVM, without synonyms or dependency pairs. "
+            "Train the base with the default recipe."
+        )

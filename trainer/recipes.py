@@ -17,6 +17,9 @@ from tingfeng.trainer.weighting import (
     squared_hellinger,
 )
 
+RECALL_ALONE = 0.975
+"""`opinion_recall` for a gate that must find all the neutral messages by itself."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
@@ -33,6 +36,8 @@ class Recipe:
     """The accuracy that passing every message on to the SVM must gain to be worth it."""
     gate_scores_terms: bool = True
     """Whether the gate adds a linear score of terms to the HMM's."""
+    opinion_recall: float = 0.995
+    """The share of held-out opinions that must pass the gate. Swallowing complaints is the worst fault."""
 
 
 def default(task: Task) -> Recipe:

@@ -7,18 +7,19 @@ from typing import Any
 
 import numpy as np
 
+from tingfeng.errors import TingfengError
 from tingfeng.models.arrays import Rows
 from tingfeng.models.model import Model, Task, load
 from tingfeng.models.results import NEUTRAL, StageName
 from tingfeng.models.scanner.vocabulary import merge
 from tingfeng.models.stages.gate import GateStage
 from tingfeng.models.text.turns import customer_side
+from tingfeng.trainer.adaptation import adapt
 from tingfeng.trainer.card import write_card
-from tingfeng.trainer.classifiers.adaptation import AdaptingLearner
-from tingfeng.trainer.classifiers.assessment import OFF_TOPIC, UNKNOWN, assess
+from tingfeng.trainer.classifiers.assessment import assess, numbered
 from tingfeng.trainer.classifiers.confidence import uncertain_threshold
-from tingfeng.trainer.classifiers.learner import Learner, RecipeLearner
-from tingfeng.trainer.classifiers.validation import ALWAYS_PASS_ON, cascade_threshold, hold_out
+from tingfeng.trainer.classifiers.learner import Learner
+from tingfeng.trainer.classifiers.validation import cascade_threshold, hold_out
 from tingfeng.trainer.data.examples import Examples, prepare
 from tingfeng.trainer.data.folds import FOLDS, Progress, assign_folds, split
 from tingfeng.trainer.data.labels import LabelMap
@@ -26,7 +27,7 @@ from tingfeng.trainer.data.off_topic import off_topic_texts
 from tingfeng.trainer.features.corpus import Corpus, build_corpus, parse_corpus
 from tingfeng.trainer.features.words import Segmenter
 from tingfeng.trainer.gate.fitting import train_gate
-from tingfeng.trainer.gate.transfer import TrainedGate, borrow_gate
+from tingfeng.trainer.gate.transfer import TrainedGate, lent_gate, scored_gate
 from tingfeng.trainer.papers.cascade import with_both_stages
 from tingfeng.trainer.plan import Plan
 from tingfeng.trainer.recipes import Recipe, find_recipe
@@ -51,6 +52,7 @@ def train(
     label_map: LabelMap | None = None,
     origins: Iterable[Any] | None = None,
     reviewed: Iterable[Any] | None = None,
+    groups: Iterable[Any] = (),
     sources: Iterable[str] = (),
     progress: Progress | None = None,
 ) -> Model:
@@ -60,6 +62,7 @@ def train(
     `uncertain` threshold. `expand="dependency"` adds spaCy's pairs, from `pipelines` if given. `words` are
     further terms, `lexicon` sentiment words for the HMM, and `thesaurus` the lines of a Cilin file.
     `origins` names the file of each row, and a row that is true in `reviewed` replaces others of its text.
+    Rows with equal `groups`, such as near copies, are validated together.
     """
     adapted = _opened(base)
     examples = prepare(
@@ -84,9 +87,17 @@ def train(
         words=list(words),
         stopwords=list(stopwords),
         lexicon=list(lexicon),
+        groups=_of_examples(list(groups), examples),
         sources=list(sources),
     )
     return _carry_out(plan, examples, progress or (lambda step, done, total: None))
+
+
+def _of_examples(groups: list[Any], examples: Examples) -> list[object]:
+    rows = len(examples.rows) + sum(map(len, examples.dropped.values()))
+    if groups and len(groups) != rows:
+        raise TingfengError(f"There are {rows:,} texts but {len(groups):,} groups. Give each text one group.")
+    return [groups[row] for row in examples.rows] if groups else []
 
 
 def _opened(model: Model | str | None) -> Model | None:
@@ -95,32 +106,31 @@ def _opened(model: Model | str | None) -> Model | None:
 
 def _carry_out(plan: Plan, examples: Examples, progress: Progress) -> Model:
     labels, classes = examples.labels, plan.classes(examples.labels)
-    spoken = customer_side(examples.texts, calls=plan.task == "intent")
+    spoken = customer_side(examples.texts, calls=plan.task == "intent", markup=plan.alphabet.reads_markup)
     off_topic = off_topic_texts(spoken, plan.seed) if plan.task == "intent" else []
-    assigned = np.append(assign_folds(spoken, labels, plan.seed), np.arange(len(off_topic)) % FOLDS)
+    assigned = np.append(
+        assign_folds(spoken, labels, plan.seed, 1 if plan.base else FOLDS, plan.groups),
+        np.arange(len(off_topic)) % FOLDS,
+    )
     corpus = _scan(plan, spoken, off_topic, progress)
-    gate = _gate(plan, corpus, labels, assigned, progress)
+    if plan.base:
+        return adapt(plan.base, plan, examples, corpus, assigned, progress)
+    gate = _gate(plan, corpus, labels, classes, assigned, progress)
 
-    folds, targets = split(assigned), _numbered(labels, classes, len(off_topic))
-    learner: Learner = (
-        AdaptingLearner(corpus, targets, len(classes), plan.base)
-        if plan.base
-        else RecipeLearner(corpus, targets, len(classes), plan.recipe).tuned(folds, progress)
-    )
+    folds, targets = split(assigned), numbered(labels, classes, len(assigned))
+    learner = Learner(corpus, targets, len(classes), plan.recipe).tuned(folds, progress)
     held_out, order = hold_out(learner, folds, progress), np.concatenate([fold.held_out for fold in folds])
-    # A base's NB has not learnt the new rows, so it settles nothing.
-    passing = (
-        ALWAYS_PASS_ON if plan.base else cascade_threshold(held_out, targets[order], plan.recipe.passing_cost)
-    )
+    thresholds: dict[StageName, float] = {
+        "nb": cascade_threshold(held_out, targets[order], plan.recipe.passing_cost)
+    }
 
     answers = tuple(dict.fromkeys((*classes, NEUTRAL))) if gate else classes
-    thresholds: dict[StageName, float] = {"nb": passing}
     if gate:
         front = GateStage(gate.portable.gate, answers.index(NEUTRAL))
         held_out, thresholds[front.name] = held_out.behind(front, gate.scores[order]), front.threshold
     choose_threshold = partial(uncertain_threshold, plan.task, len(classes), plan.target_precision)
     assessment = assess(
-        held_out, _numbered(labels, answers, len(off_topic))[order], thresholds, choose_threshold
+        held_out, numbered(labels, answers, len(assigned))[order], answers, thresholds, choose_threshold
     )
 
     progress("Fitting on all rows", 0, 1)
@@ -131,11 +141,11 @@ def _carry_out(plan: Plan, examples: Examples, progress: Progress) -> Model:
         task=plan.task,
         classes=classes,
         threshold=assessment.threshold,
-        card=write_card(plan, examples, learner.settings(), assessment, gate),
+        card=write_card(plan, examples, learner.settings(), assessment, gate.figures if gate else {}),
         alphabet=corpus.alphabet,
         vocabulary=vocabulary,
         gate=gate and gate.portable.moved_to(vocabulary),
-        cascade=replace(cascade, threshold=passing).widened_to(vocabulary.size),
+        cascade=replace(cascade, threshold=thresholds["nb"]).widened_to(vocabulary.size),
         calibration=assessment.calibration,
     )
 
@@ -158,17 +168,10 @@ def _scan(plan: Plan, texts: list[str], off_topic: list[str], progress: Progress
 
 
 def _gate(
-    plan: Plan, corpus: Corpus, labels: Sequence[str], folds: Rows, progress: Progress
+    plan: Plan, corpus: Corpus, labels: Sequence[str], classes: Sequence[str], folds: Rows, progress: Progress
 ) -> TrainedGate | None:
-    if plan.lender is not None:
-        gate = borrow_gate(plan.lender, corpus)
-        adapting = plan.base is not None and plan.task == "sentiment"
-        return gate.opened_for((np.array(labels) != NEUTRAL).nonzero()[0]) if adapting else gate
+    if plan.gate is not None:
+        return scored_gate(lent_gate(plan.gate, classes), corpus)
     if plan.task == "sentiment" and NEUTRAL in labels:
         return train_gate(plan, corpus.texts, labels, folds, progress)
     return None
-
-
-def _numbered(labels: Sequence[str], names: Sequence[str], off_topic: int) -> Rows:
-    number = {name: index for index, name in enumerate(names)}
-    return np.array([number.get(label, UNKNOWN) for label in labels] + [OFF_TOPIC] * off_topic)

@@ -25,6 +25,8 @@ class Alphabet:
     shifts: Ints
     """Folded code point minus original: nearly all zero, so it takes no room in a model file."""
     kinds: Bytes
+    reads_markup: bool
+    """Whether `models/text/` finds the author's own words. Models of format 1 take a text as it stands."""
 
     @cached_property
     def table(self) -> Codes:

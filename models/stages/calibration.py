@@ -17,9 +17,9 @@ from tingfeng.models.stages.stage import Decisions
 
 SIGNALS = (
     *("constant", "log_size", "lead", "root_lead", "lead_by_root_size"),
-    *("root_distance", "score", "familiarity", "subjectivity"),
+    *("root_distance", "score", "familiarity", "subjectivity", "neutral"),
 )
-EITHER_WAY = ("constant", "log_size")
+EITHER_WAY = ("constant", "log_size", "neutral")
 """Each of the other signals can only speak for a decision."""
 IN_SCOPE = "in_scope"
 
@@ -36,8 +36,8 @@ def weight_table(calibration: Calibration) -> Floats:
 
 
 @kernel
-def signals(decisions: Decisions, sizes: Ints, unknown_shares: Weights) -> Floats:
-    """(messages, signals), in the order of `SIGNALS`."""
+def signals(decisions: Decisions, sizes: Ints, unknown_shares: Weights, neutral: int) -> Floats:
+    """(messages, signals), in the order of `SIGNALS`. `neutral` is that label's number, or NONE."""
     found = np.zeros((len(sizes), _SIGNALS))
     for row, size in enumerate(sizes):
         if decisions.stages[row] == NONE:
@@ -52,6 +52,7 @@ def signals(decisions: Decisions, sizes: Ints, unknown_shares: Weights) -> Float
             found[row, 6] = first
         found[row, 7] = -unknown_shares[row]
         found[row, 8] = min(decisions.subjectivity[row], 2.0)
+        found[row, 9] = decisions.labels[0, row] == neutral
     return found
 
 

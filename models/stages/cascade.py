@@ -72,7 +72,12 @@ class Cascade:
         decisions: Decisions,
         shares: Floats,
     ) -> None:
-        matches = scanned.found.matches._replace(terms=self._match_features(scanned.found))
+        features = self._match_features(scanned.found)
+        if (
+            self.pairs is not None
+        ):  # From there on, a feature is a pair and not the gate's term of that number.
+            features = np.where(features < self.pairs.first_feature, features, np.int32(-1))
+        matches = scanned.found.matches._replace(terms=features)
         scorer.add_leads(match_leads, matches, scanned.counts, rows, decisions.labels, shares)
 
     def _match_features(self, found: Scan) -> Ints:
@@ -85,6 +90,8 @@ class NbStage:
     name: ClassVar[StageName] = "nb"
     cascade: Cascade
     nb: Scorer
+    short: int
+    """It is never sure of a message of at most this many units."""
 
     @property
     def threshold(self) -> float:
@@ -92,7 +99,7 @@ class NbStage:
 
     def answer(self, scanned: Scanned, rows: Rows, decisions: Decisions) -> Floats:
         record_scores(decisions, rows, self.nb.score(scanned.counts, rows), NB)
-        return _distances(decisions, rows)
+        return _unless_short(_distances(decisions, rows), scanned.counts.sizes, rows, self.short)
 
     def add_leads(self, match_leads: Floats, scanned: Scanned, rows: Rows, decisions: Decisions) -> None:
         self.cascade.add_leads(self.nb, match_leads, scanned, rows, decisions, np.ones(len(rows)))
@@ -102,15 +109,19 @@ class NbStage:
 class SvmStage:
     name: ClassVar[StageName] = "svm"
     cascade: Cascade
-    threshold: float = 0.0
+    threshold: float
+    short: int
+
+    def scores(self, scanned: Scanned, rows: Rows) -> Floats:
+        return scanned.corrected(self.cascade.final_scores(scanned.counts, rows), rows)
 
     def answer(self, scanned: Scanned, rows: Rows, decisions: Decisions) -> Floats:
         pairs = self.cascade.pairs
         if pairs is not None and not scanned.parsed:
             scanned.counts = pairs.added_to(scanned.counts, scanned.texts, rows, scanned.alphabet)
             scanned.stopwatch.lap("parse")
-        record_scores(decisions, rows, self.cascade.final_scores(scanned.counts, rows), SVM)
-        return leads(decisions, rows)
+        record_scores(decisions, rows, self.scores(scanned, rows), SVM)
+        return _unless_short(leads(decisions, rows), scanned.counts.sizes, rows, self.short)
 
     def add_leads(self, match_leads: Floats, scanned: Scanned, rows: Rows, decisions: Decisions) -> None:
         self.cascade.add_final_leads(match_leads, scanned, rows, decisions, 1.0)
@@ -128,6 +139,14 @@ def _distances(decisions: Decisions, rows: Rows) -> Floats:
     for index, row in enumerate(rows):
         found[index] = distance(decisions.scores[0, row], decisions.scores[1, row])
     return found
+
+
+@kernel
+def _unless_short(sureness: Floats, sizes: Ints, rows: Rows, short: int) -> Floats:
+    for index, row in enumerate(rows):
+        if sizes[row] <= short:
+            sureness[index] = -np.inf
+    return sureness
 
 
 @kernel

@@ -42,6 +42,8 @@ class Gate:
     """Scores OBJECTIVE and SUBJECTIVE. The paper's gate has none."""
     margin: float
     threshold: float
+    threshold_alone: float
+    """The threshold when it is lent to classifiers that cannot say `neutral` themselves."""
 
     def subjectivity(self, found: Scan, rows: Rows, vocabulary: Vocabulary) -> Floats:
         scores = self.whole_scores(found, rows)

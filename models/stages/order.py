@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
-from tingfeng.models.arrays import Floats
+from tingfeng.models.arrays import Floats, Rows
 from tingfeng.models.results import NONE, StageName
 from tingfeng.models.stages.cascade import Cascade, NbStage, SvmStage
 from tingfeng.models.stages.gate import GateStage
+from tingfeng.models.stages.net import Net, NetStage
 from tingfeng.models.stages.stage import Decisions, Scanned, Stage, undecided
 
 
@@ -20,13 +21,29 @@ class Answers(NamedTuple):
     sureness: Floats
 
 
-def in_order(gate: GateStage | None, cascade: Cascade) -> list[Stage]:
+@runtime_checkable
+class ScoringStage(Protocol):
+    """A stage that can have the last word, and so scores every class."""
+
+    def scores(self, scanned: Scanned, rows: Rows) -> Floats: ...
+
+
+def in_order(gate: GateStage | None, cascade: Cascade, net: Net | None = None) -> list[Stage]:
+    short = net.short if net else 0
     stages: list[Stage | None] = [
         gate,
-        NbStage(cascade, cascade.nb) if cascade.nb else None,
-        SvmStage(cascade) if cascade.svm else None,
+        NbStage(cascade, cascade.nb, short) if cascade.nb else None,
+        SvmStage(cascade, net.threshold if net else 0.0, short) if cascade.svm else None,
+        NetStage(net, cascade) if net else None,
     ]
     return [stage for stage in stages if stage]
+
+
+def _ask(stage: Stage, scanned: Scanned, rows: Rows, decisions: Decisions) -> Floats:
+    sureness = stage.answer(scanned, rows, decisions)
+    if scanned.shifts is not None:
+        sureness[scanned.shifts.applies[rows]] = -np.inf
+    return sureness
 
 
 def decide(stages: Sequence[Stage], scanned: Scanned) -> Decisions:
@@ -34,7 +51,7 @@ def decide(stages: Sequence[Stage], scanned: Scanned) -> Decisions:
     decisions, rows = undecided(len(scanned.texts)), scanned.counts.sizes.nonzero()[0]
     for stage in stages:
         if len(rows):
-            rows = rows[stage.answer(scanned, rows, decisions) < stage.threshold]
+            rows = rows[_ask(stage, scanned, rows, decisions) < stage.threshold]
             scanned.stopwatch.lap(stage.name)
     return decisions
 
@@ -44,7 +61,7 @@ def ask_all(stages: Sequence[Stage], scanned: Scanned) -> dict[StageName, Answer
     answers = {stage.name: Answers(undecided(messages), np.full(messages, -np.inf)) for stage in stages}
     for stage in stages:
         decisions, sureness = answers[stage.name]
-        sureness[rows] = stage.answer(scanned, rows, decisions)
+        sureness[rows] = _ask(stage, scanned, rows, decisions)
     return answers
 
 

@@ -98,6 +98,12 @@ def _divisor(sum_of_sizes: float, units: int, norm: int) -> float:
 
 
 @inline
+def weight_of(weights: Weights, feature: int | np.uint32, label: int | np.uint32) -> float:
+    """0 for a class that only a correction knows."""
+    return weights[feature, label] if label < weights.shape[1] else 0.0
+
+
+@inline
 def _entries(offsets: Ints, row: int) -> range:
     return range(np.uint32(offsets[row]), np.uint32(offsets[row + 1]))
 
@@ -168,7 +174,7 @@ def _add_leads(
         for entry in _entries(counts.offsets, row):
             feature = np.uint32(counts.features[entry])
             if feature < width:
-                lead = weights[feature, winner] - weights[feature, loser]
+                lead = weight_of(weights, feature, winner) - weight_of(weights, feature, loser)
                 lead_of_feature[feature] = shares[index] * values[entry] * lead / counts.values[entry]
         lead_of_feature[width] = 0  # For features past the last, and for negative ones, which wrap around.
         for match in _entries(matches.offsets, row):

@@ -13,6 +13,7 @@ from tingfeng.models.results import NONE, StageName
 from tingfeng.models.scanner.alphabet import Alphabet
 from tingfeng.models.scanner.scan import Counts, Scan
 from tingfeng.models.scanner.vocabulary import Vocabulary
+from tingfeng.models.stages.correction import Shifts
 
 PLACES = 3
 """The winner and two runners-up."""
@@ -50,9 +51,14 @@ class Scanned:
     found: Scan
     counts: Counts
     """The features of NB and the SVM."""
+    shifts: Shifts | None = None
+    """Of an adapted model."""
     parsed: bool = False
     """Whether `counts` holds every row's dependency pairs already."""
     stopwatch: Stopwatch = field(default_factory=Stopwatch)
+
+    def corrected(self, scores: Floats, rows: Rows) -> Floats:
+        return scores if self.shifts is None else self.shifts.added_to(scores, rows)
 
 
 class Stage(Protocol):

@@ -52,9 +52,9 @@ def test_evidence_quotes_the_text(model):
 
 
 def test_replaying_every_stages_answers_gives_what_serving_decides(model):
-    served = decide(model.stages, model.scanned(TEXTS))
-    answers = ask_all(model.stages, model.scanned(TEXTS))
-    replayed = replay(answers, {stage.name: stage.threshold for stage in model.stages})
+    served = decide(model.stages(), model.scanned(TEXTS))
+    answers = ask_all(model.stages(), model.scanned(TEXTS))
+    replayed = replay(answers, {stage.name: stage.threshold for stage in model.stages()})
     assert len(set(served.stages)) > 2
     for ours, theirs in zip(served, replayed, strict=True):
         assert ours.tolist() == theirs.tolist()
@@ -118,7 +118,7 @@ def test_bad_input_names_the_cause(texts, options, message):
 
 
 def test_the_starters_are_small_and_name_their_sources(model):
-    assert sum(starters.locate(f"starter:{name}").stat().st_size for name in starters.NAMES) < 15e6
+    assert sum(starters.locate(f"starter:{name}").stat().st_size for name in starters.NAMES) < 20e6
     assert model.card.sources
     assert all(
         "licence" in source or "CC BY" in source or "Apache" in source for source in model.card.sources

@@ -1,8 +1,9 @@
-"""The compiled scanner against a plain one, written with regular expressions."""
+"""The compiled scanner against a plain one, written with regular expressions. Markup is in test_text.py."""
 
 import random
 import re
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from tingfeng.models.scanner.vocabulary import vocabulary_of
 from tingfeng.models.scanner.watch import WatchList
 from tingfeng.trainer.features.alphabet import build_alphabet
 
-ALPHABET = build_alphabet()
+ALPHABET = replace(build_alphabet(), reads_markup=False)
 HAN = "\u4e00-\u9fff"
 PLAIN_UNIT = re.compile(
     rf"""

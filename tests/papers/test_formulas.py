@@ -72,7 +72,7 @@ def test_the_weight_multiplies_the_probability_and_so_favours_its_own_class():
 def test_tf_is_the_count_over_the_length(recipe, good, room):
     svm = recipe.svms[0]
     matrix = feature_matrix(
-        COUNTS, int(svm.transform), int(svm.norm), svm.weighting(COUNTS).astype(np.float32)
+        COUNTS.counts, int(svm.transform), int(svm.norm), svm.weighting(COUNTS).astype(np.float32)
     )
     assert matrix.toarray()[0] == pytest.approx([0, 2 / 3 * good, 1 / 3 * room])
 

@@ -21,9 +21,10 @@ def test_counts_agree_with_what_was_published():
     for (status, stage, label), count in outcomes.items():
         assert route.metric("results_total", status=status, stage=stage, label=label) == count
     seen = Counter(r[field] for r in results for field in ("status", "stage"))
+    seen["past nb"] = seen["svm"] + seen["net"]
     for reason, cause in {
         "objective": "hmm",
-        "low_margin": "svm",
+        "low_margin": "past nb",
         "uncertain": "uncertain",
         "empty": "empty",
     }.items():

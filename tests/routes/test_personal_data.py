@@ -149,6 +149,7 @@ def test_what_is_harmless_stays_in_calls_too(text, calls):
         "打«62345678»多问问",
         "(«0755») «8888» «8888»\n[«13812345678»]",
         "Speaker 0: «6234»\nSpeaker 1: ok\nSpeaker 0: «5678»",
+        "Speaker #0: «6234»\nSpeaker #1: ok\nSpeaker #0: «5678»",
         "打折50%«62345678»",
         "电话«88888888»，2024-01-15打的",
         "座机 «6200»-«8800» 天天没人接",

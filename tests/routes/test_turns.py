@@ -35,3 +35,10 @@ def test_what_is_left_keeps_its_offsets():
     for calls in (False, True):
         for text, heard in zip(texts, customer_side(texts, calls=calls), strict=True):
             assert all(new == old or new.isspace() for old, new in zip(text, heard, strict=True))
+
+
+@pytest.mark.parametrize("markup", [False, True])
+def test_numbered_speakers_stay_apart_and_their_tags_are_not_judged(markup):
+    turns = [{"speaker": 0, "text": "hello"}, {"speaker": "1", "text": "refund"}, {"speaker": "张三"}]
+    assert render_turns(turns) == "Speaker #0: hello\nSpeaker #1: refund\nSpeaker: "
+    assert customer_side([render_turns(turns)], markup=markup)[0].split() == ["hello", "refund"]

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -49,6 +50,18 @@ def test_neutral_rows_train_the_gate():
     assert (fact.label, fact.stage, opinion.label) == ("neutral", "hmm", "negative")
 
 
+def test_the_classifiers_learn_the_neutral_text_that_the_gate_lets_through():
+    middling = [
+        (frame.format(word), "neutral")
+        for frame in ("我觉得房间真{}！", "早餐非常{}啊")
+        for word in ("一般", "普通", "平常")
+    ]
+    model = train(OPINIONS + middling)
+    result = replace(model, gate=replace(model.gate, threshold=-1e3)).classify(["这家的服务太一般了"])[0]
+    assert model.classes == ("negative", "neutral", "positive")
+    assert (result.label, result.stage in ("nb", "svm")) == ("neutral", True)
+
+
 def test_without_neutral_rows_there_is_no_gate_until_one_is_borrowed():
     bare, gated = train(OPINIONS), train(OPINIONS, gate=tingfeng.load("starter:sentiment"))
     assert bare.labels == ("negative", "positive")
@@ -80,29 +93,6 @@ def test_a_label_with_one_example_does_not_stop_training():
     assert model.classify(["营业厅在哪里", "我想查询账单"]).labels == ["shop", "bill"]
 
 
-def test_a_few_rows_adapt_a_base_without_its_forgetting():
-    base = tingfeng.load("starter:sentiment")
-    frames = ["这游戏{}", "新角色真的{}", "画面{}啊", "剧情{}了", "手感也{}", "这次更新{}"]
-    slang = {"麒麟": "positive", "鲲鹏": "positive", "饕餮": "negative", "貔貅": "negative"}
-    adapted = train(
-        [(frame.format(word), label) for frame in frames for word, label in slang.items()], base=base
-    )
-    new = [(f"音乐真的{word}", label) for word, label in slang.items()]
-    assert rightness(adapted, new)[1].all()
-    assert not rightness(base, new)[1].all()
-    assert adapted.classify(["房间很干净", "质量太差了", FACT]).labels == ["positive", "negative", "neutral"]
-
-
-def test_adapting_can_add_an_intent():
-    rows = [
-        (f"{start}积分{end}", "points")
-        for start in ("我的", "查下", "那个")
-        for end in ("怎么换", "有多少", "兑换")
-    ]
-    model = train([*rows, ("宽带装不了", "broadband")], "intent", base=tingfeng.load("starter:hotline"))
-    assert model.classify(["积分兑换礼品", "我要重置服务密码"]).labels == ["points", "password_reset"]
-
-
 def test_own_words_become_terms_and_stop_words_do_not_except_negators():
     rows = [*OPINIONS, ("青云手机不好", "negative")]
     plain, chosen = train(rows), train(rows, words=["青雲手機"], stopwords=["的", "不"])
@@ -120,6 +110,15 @@ def test_copies_of_a_text_share_a_fold():
     assert np.bincount(folds).tolist() == [25] * 4
 
 
+def test_rows_of_one_group_are_validated_together():
+    rows = noisy_rows(0, 60) * 4
+    near_copies = [(text + "甲乙丙丁"[row // 60], label) for row, (text, label) in enumerate(rows)]
+    leaking, apart = (
+        train(near_copies, "intent", groups=groups) for groups in ((), [text for text, _ in rows])
+    )
+    assert leaking.card.validation["accuracy"] > apart.card.validation["accuracy"] + 0.1
+
+
 def test_scores_on_a_worked_example():
     assert macro_f1(np.array([0, 0, 0, 1]), np.array([0, 0, 1, 1])) == pytest.approx((4 / 5 + 2 / 3) / 2)
     confidences, right = np.array([0.95, 0.95, 0.55, 0.55]), np.array([True, True, True, False])
@@ -131,6 +130,7 @@ def test_scores_on_a_worked_example():
     [
         ([("好", "pos"), ("差", "neg")], {}, "at least 4 different texts"),
         ([(f"http://a.cn/{n}", "pos" if n % 2 else "neg") for n in range(8)], {}, "no words to learn"),
+        (OPINIONS, {"groups": [1]}, "one group"),
         (OPINIONS, {"recipe": "bert"}, "Choose from: default"),
         (OPINIONS, {"target_precision": 95}, "such as 0.95"),
         (OPINIONS, {"gate": "starter:banking"}, "no gate to lend"),

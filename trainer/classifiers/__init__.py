@@ -10,6 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
 from tingfeng.models.arrays import Floats, Weights
+from tingfeng.models.scanner.scan import Counts
 from tingfeng.models.stages.scorer import Norm, Scorer, Transform, feature_values
 from tingfeng.trainer.features.class_counts import ClassCounts
 from tingfeng.trainer.selection import part_name
@@ -76,7 +77,7 @@ class Svm:
         bias[present] = 0
         if len(present) > 1:
             machine = LinearSVC(C=self.cost, dual=True, tol=0.05, max_iter=200, random_state=0)
-            matrix = feature_matrix(class_counts, int(self.transform), int(self.norm), scales)
+            matrix = feature_matrix(class_counts.counts, int(self.transform), int(self.norm), scales)
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", ConvergenceWarning)
                 warnings.filterwarnings("ignore", "The number of unique classes")
@@ -93,11 +94,10 @@ class Svm:
         return f"{self.transform.name.lower()} counts, {part_name(self.weighting)} weights, C = {self.cost:g}"
 
 
-def feature_matrix(class_counts: ClassCounts, transform: int, norm: int, scales: Weights) -> csr_array:
-    counts = class_counts.counts
+def feature_matrix(counts: Counts, transform: int, norm: int, scales: Weights) -> csr_array:
     values = feature_values(counts, np.arange(len(counts.sizes)), transform, norm, scales)
     values *= scales[counts.features]
-    return csr_array((values, counts.features, counts.offsets), class_counts.matrix.shape)
+    return csr_array((values, counts.features, counts.offsets), (len(counts.sizes), len(scales)))
 
 
 def _rarity(class_counts: ClassCounts) -> Floats:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,33 +31,19 @@ class Fit(NamedTuple):
     cascade: Cascade
 
 
-class Learner(Protocol):
-    """Turns rows of a corpus into a cascade. Validation needs no more than this."""
-
-    @property
-    def corpus(self) -> Corpus: ...
-    @property
-    def labels(self) -> Rows:
-        """Each row's class, or -1 for a row that only trains the gate."""
-
-    @property
-    def classes(self) -> int: ...
-    def fit(self, rows: Rows) -> Fit: ...
-    def settings(self) -> dict[str, str]: ...
-
-
-def work_of(learner: Learner) -> int:
-    return int(learner.corpus.matrix.nnz) * learner.classes
-
-
 @dataclass(frozen=True, eq=False)
-class RecipeLearner:
+class Learner:
     """Fits the first of each choice that its recipe offers."""
 
     corpus: Corpus
     labels: Rows
+    """Each row's class, or -1 for a row that only trains the gate."""
     classes: int
     recipe: Recipe
+
+    @property
+    def work(self) -> int:
+        return int(self.corpus.matrix.nnz) * self.classes
 
     def fit(self, rows: Rows) -> Fit:
         recipe = self.recipe
@@ -77,7 +63,7 @@ class RecipeLearner:
         terms = f"runs of 1 to {recipe.ngrams} units, and word stems" if recipe.ngrams else "words"
         return {"terms": terms} | {part: str(choice) for part, choice in chosen.items() if choice}
 
-    def tuned(self, folds: Sequence[Fold], progress: Progress) -> "RecipeLearner":
+    def tuned(self, folds: Sequence[Fold], progress: Progress) -> "Learner":
         """This learner with the one combination of choices that does best on the folds."""
         recipe = self.recipe
         if len(recipe.selections) * len(recipe.nbs) * len(recipe.svms) * len(recipe.blends) == 1:
@@ -86,7 +72,7 @@ class RecipeLearner:
         enough = max(
             2, int(np.searchsorted(np.cumsum([len(rows) for rows in held_out]), _ENOUGH_TO_CHOOSE)) + 1
         )
-        tried = list(each(self._try_all, folds[:enough], work_of(self), "Choosing settings", progress))
+        tried = list(each(self._try_all, folds[:enough], self.work, "Choosing settings", progress))
         truth = self.labels[np.concatenate(held_out[:enough])]
         merits = np.apply_along_axis(partial(merit, truth), -1, np.concatenate(tried, axis=-1))
         selection, nb, svm, blend = map(int, np.unravel_index(merits.argmax(), merits.shape))

@@ -11,7 +11,7 @@ from tingfeng.models.results import NONE, StageName
 from tingfeng.models.stages.gate import GateStage
 from tingfeng.models.stages.order import Answers, ask_all, in_order, joined, replay
 from tingfeng.models.stages.stage import Scanned, Stage, undecided
-from tingfeng.trainer.classifiers.learner import Learner, work_of
+from tingfeng.trainer.classifiers.learner import Learner
 from tingfeng.trainer.data.folds import Fold, Progress, each
 from tingfeng.trainer.evaluation.scores import merit
 
@@ -49,7 +49,7 @@ class HeldOut(NamedTuple):
 
 def hold_out(learner: Learner, folds: Sequence[Fold], progress: Progress) -> HeldOut:
     """In the order of the folds' `held_out` rows."""
-    parts = each(partial(_hold_out, learner), folds, work_of(learner), "Validating", progress)
+    parts = each(partial(_hold_out, learner), folds, learner.work, "Validating", progress)
     return HeldOut.joined(list(parts))
 
 

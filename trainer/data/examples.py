@@ -1,6 +1,6 @@
 """Texts and labels as a user hands them over, made fit to train on."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Number
 from typing import Any
@@ -31,13 +31,13 @@ def prepare(
     task: str,
     label_map: LabelMap | None = None,
     *,
-    base_labels: Iterable[str] = (),
+    base_labels: Sequence[str] = (),
     origins: Iterable[Any] | None = None,
     reviewed: Iterable[Any] | None = None,
 ) -> Examples:
     """Examples to train on, from lists, arrays or pandas columns. Raises if no model can be made of them."""
     examples = collect(texts, labels, resolver_for_training(task, label_map, base_labels), origins, reviewed)
-    if len(set(examples.labels)) < 2:
+    if len({*examples.labels, *base_labels}) < 2:
         raise TingfengError(
             f"Every row is labelled {examples.labels[0]!r}, and a model needs at least two labels to tell "
             "apart. Add examples of another label."

@@ -24,14 +24,17 @@ class Fold(NamedTuple):
     held_out: Rows
 
 
-def assign_folds(texts: Sequence[str], labels: Sequence[str], seed: int) -> Rows:
-    """Each row's fold. Every label is spread evenly, and copies of one text stay together."""
-    first_copy: dict[str, int] = {}
-    originals = np.array([first_copy.setdefault(fingerprint(text), row) for row, text in enumerate(texts)])
+def assign_folds(
+    texts: Sequence[str], labels: Sequence[str], seed: int, fewest: int = FOLDS, groups: Sequence[object] = ()
+) -> Rows:
+    """Each row's fold. Labels are spread evenly. Copies of one text, or rows of one group, stay together."""
+    first_copy: dict[object, int] = {}
+    keys = groups or map(fingerprint, texts)
+    originals = np.array([first_copy.setdefault(key, row) for row, key in enumerate(keys)])
     shuffled = np.random.default_rng(seed).permutation(np.unique(originals))
-    if len(shuffled) < FOLDS:
+    if len(shuffled) < fewest:
         raise TingfengError(
-            f"Training needs at least {FOLDS} different texts, and five a label is better. Add rows."
+            f"Training needs at least {fewest} different texts, and five a label is better. Add rows."
         )
     by_label = shuffled[np.argsort(np.array(labels)[shuffled], kind="stable")]
     folds = np.empty(len(texts), np.intp)

@@ -10,10 +10,10 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from tingfeng.errors import TingfengError
 from tingfeng.models.model import Model, Task
 from tingfeng.models.results import EMPTY
-from tingfeng.trainer.classifiers.adaptation import check_base
 from tingfeng.trainer.data.checks import canonical_text
 from tingfeng.trainer.data.examples import Examples
 from tingfeng.trainer.data.folds import Progress, assign_folds, split
+from tingfeng.trainer.plan import check_base
 from tingfeng.trainer.training import train
 
 SHORTLIST = 10_000

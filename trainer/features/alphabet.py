@@ -27,7 +27,9 @@ def build_alphabet() -> Alphabet:
     converted = opencc.OpenCC("t2s").convert("\n".join(han)).split("\n")
     simplified = {old: new for old, new in zip(han, converted, strict=True) if len(new) == 1}
     codes = np.array([ord(simplified.get(character, character)) for character in folded])
-    return Alphabet((codes - np.arange(alphabet.SIZE)).astype(np.int32), np.array(kinds, np.uint8))
+    return Alphabet(
+        (codes - np.arange(alphabet.SIZE)).astype(np.int32), np.array(kinds, np.uint8), reads_markup=True
+    )
 
 
 def _fold(character: str) -> str:

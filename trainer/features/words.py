@@ -75,3 +75,12 @@ def _tagger(own_words: tuple[str, ...]) -> Any:
     for word in own_words:
         tokenizer.add_word(word)
     return jieba.posseg.POSTokenizer(tokenizer)
+
+
+def dictionary_words() -> list[str]:
+    """jieba's, the commonest first."""
+    tokenizer = _jieba().dt
+    tokenizer.check_initialized()
+    return sorted(
+        (word for word, count in tokenizer.FREQ.items() if count), key=lambda word: -tokenizer.FREQ[word]
+    )

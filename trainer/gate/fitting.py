@@ -21,8 +21,9 @@ from tingfeng.trainer.features.corpus import Corpus, build_corpus
 from tingfeng.trainer.features.feature_set import choose_features
 from tingfeng.trainer.features.words import Segmenter, sample_rows
 from tingfeng.trainer.gate.hmm import Segmented, fit_hmm
-from tingfeng.trainer.gate.transfer import PortableGate, TrainedGate, letting_through
+from tingfeng.trainer.gate.transfer import PortableGate, TrainedGate
 from tingfeng.trainer.plan import Plan
+from tingfeng.trainer.recipes import RECALL_ALONE
 from tingfeng.trainer.weighting import root_hellinger_idf
 
 _MARGIN = 0.5
@@ -63,7 +64,7 @@ class GateFitter:
 
     def fit(self, rows: Rows) -> PortableGate:
         vocabulary, hmm = fit_hmm(self.segmented, rows, self.lexicon, self.corpus.alphabet)
-        portable = PortableGate(vocabulary, Gate(hmm, 1.0, None, _MARGIN, 0.0))
+        portable = PortableGate(vocabulary, Gate(hmm, 1.0, None, _MARGIN, 0.0, 0.0))
         if not self.scores_terms:
             return portable
         features = choose_features(self.corpus, rows, self.sides[rows], 2, None)
@@ -127,9 +128,10 @@ def train_gate(
     mixes = product(_ETAS, _HMM_WEIGHTS if scores_terms else (1.0,))
     eta, weight = max(mixes, key=lambda mix: roc_auc_score(fitter.sides, parts.mixed(*mix)))
     scores = parts.mixed(eta, weight)
-    threshold = letting_through(scores[opinions])
-    if scores_terms:
-        threshold = min(threshold, _HIGHEST_THRESHOLD)
+    threshold, alone = (
+        min(letting_through(scores[opinions], recall), _HIGHEST_THRESHOLD if scores_terms else np.inf)
+        for recall in (plan.recipe.opinion_recall, RECALL_ALONE)
+    )
     whole = np.full(len(scores), -np.inf)
     whole[parts.rows] = parts.whole_scores
     figures = {
@@ -141,6 +143,17 @@ def train_gate(
     if scores_terms:
         figures["gate_auc_terms_alone"] = roc_auc_score(fitter.sides, parts.mixed(0.0, 0.0))
 
-    gate = replace(gate, hmm=replace(gate.hmm, eta=eta), hmm_weight=weight, threshold=round(threshold, 4))
+    gate = replace(
+        gate,
+        hmm=replace(gate.hmm, eta=eta),
+        hmm_weight=weight,
+        threshold=round(threshold, 4),
+        threshold_alone=round(alone, 4),
+    )
     served = np.where(whole >= threshold, whole, scores)
     return TrainedGate(PortableGate(vocabulary, gate), served[: len(texts)], figures)
+
+
+def letting_through(opinion_scores: Floats, recall: float) -> float:
+    # Just under a score, since opinions that tie with it must pass too.
+    return float(np.quantile(opinion_scores, 1 - recall, method="lower")) - 1e-4

@@ -1,22 +1,21 @@
 """A gate on its way into a model: trained or borrowed, with the vocabulary that it was made for."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from tingfeng.models.arrays import Floats, Rows
+from tingfeng.models.arrays import Floats
 from tingfeng.models.batching import chunks
 from tingfeng.models.model import Model
+from tingfeng.models.results import NEUTRAL
 from tingfeng.models.scanner.scan import scan
 from tingfeng.models.scanner.units import split_units
-from tingfeng.models.scanner.vocabulary import Vocabulary
+from tingfeng.models.scanner.vocabulary import Vocabulary, vocabulary_from_keys
 from tingfeng.models.stages.gate import Gate
 from tingfeng.models.stages.hmm import NO_WORD
 from tingfeng.trainer.features.corpus import Corpus
-
-OPINION_RECALL = 0.975
-"""The share of held-out opinions that must pass. A gate that swallows complaints is the worst fault."""
 
 
 class PortableGate(NamedTuple):
@@ -40,22 +39,25 @@ class TrainedGate(NamedTuple):
     """Each training row's subjectivity, from a gate that was not fitted on it."""
     figures: dict[str, float]
 
-    def opened_for(self, opinions: Rows) -> "TrainedGate":
-        """With its threshold lowered, if it would stop too many of these rows."""
-        vocabulary, gate = self.portable
-        threshold = min(gate.threshold, letting_through(self.scores[opinions]))
-        return self._replace(portable=PortableGate(vocabulary, replace(gate, threshold=round(threshold, 4))))
 
-
-def letting_through(opinion_scores: Floats) -> float:
-    # Just under a score, since opinions that tie with it must pass too.
-    return float(np.quantile(opinion_scores, 1 - OPINION_RECALL, method="lower")) - 1e-4
-
-
-def borrow_gate(lender: Model, corpus: Corpus) -> TrainedGate:
+def lent_gate(lender: Model, classes: Sequence[str]) -> PortableGate:
+    """It stops more where the classifiers behind it cannot say `neutral` themselves."""
     assert lender.gate is not None
-    scores = []
-    for texts in chunks(list(corpus.texts)):
-        found = scan(split_units(texts, corpus.alphabet), lender.vocabulary)
-        scores.append(lender.gate.subjectivity(found, np.arange(len(texts)), lender.vocabulary))
-    return TrainedGate(PortableGate(lender.vocabulary, lender.gate), np.concatenate(scores), {})
+    gate = lender.gate if NEUTRAL in classes else replace(lender.gate, threshold=lender.gate.threshold_alone)
+    used = gate.hmm.word_of_term != NO_WORD
+    if gate.terms is not None:
+        used[: len(gate.terms.scales)] |= gate.terms.scales != 0
+    whole, known = lender.vocabulary, used.nonzero()[0]
+    vocabulary = vocabulary_from_keys(whole.keys[known], whole.keys[whole.continues], whole.longest)
+    return PortableGate(vocabulary, PortableGate(whole, gate).moved_to(vocabulary))
+
+
+def scored_gate(portable: PortableGate, corpus: Corpus) -> TrainedGate:
+    vocabulary, gate = portable
+    scores = [
+        gate.subjectivity(
+            scan(split_units(texts, corpus.alphabet), vocabulary), np.arange(len(texts)), vocabulary
+        )
+        for texts in chunks(list(corpus.texts))
+    ]
+    return TrainedGate(portable, np.concatenate(scores), {})

@@ -6,5 +6,6 @@ Their paper stops at subjectivity, so the cascade labels what passes. trainer/ga
 from dataclasses import replace
 
 from tingfeng.trainer.papers.cascade import CASCADE
+from tingfeng.trainer.recipes import RECALL_ALONE
 
-HMM = replace(CASCADE, name="hmm", gate_scores_terms=False)
+HMM = replace(CASCADE, name="hmm", gate_scores_terms=False, opinion_recall=RECALL_ALONE)

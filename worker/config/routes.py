@@ -60,6 +60,7 @@ class RouteConfig(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
     include_input: bool = True
     threshold: Probability | None = None
     explain: bool = False
+    effort: Literal["full", "fast"] = "full"
 
     calls: Literal["whole", "live"] | None = None
     speaker_field: Name = "speaker"

@@ -44,7 +44,9 @@ class Route:
         decode_seconds = perf_counter() - started
 
         texts = self._judged_text.for_model(read)
-        results = self.model.classify(texts, explain=config.explain, threshold=config.threshold)
+        results = self.model.classify(
+            texts, explain=config.explain, threshold=config.threshold, effort=config.effort
+        )
         hits = self._judged_text.customers_hits(self._word_sets.find(texts), texts)
         rules = zip(config.alerts, hits, strict=False)
         matches = [matching_rows(rule, found, texts, results) for rule, found in rules]

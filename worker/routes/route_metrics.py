@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from tingfeng.models.model import Model
-from tingfeng.models.results import EMPTY, HMM, NEUTRAL, STAGES, STATUSES, SVM, UNCERTAIN, Results
+from tingfeng.models.results import EMPTY, HMM, NB, NEUTRAL, STAGES, STATUSES, UNCERTAIN, Results
 from tingfeng.worker.config.routes import RouteConfig
 from tingfeng.worker.monitoring.metrics import Metrics
 from tingfeng.worker.routes.decode.bad_records import REASONS
@@ -22,6 +22,7 @@ class RouteMetrics:
     def __init__(self, config: RouteConfig, metrics: Metrics) -> None:
         self._metrics = metrics
         self._route = route = config.name
+        self._effort = config.effort
         self._subjects = list(config.mentions)
         self._model_series: set[tuple[str, tuple[str, ...]]] = set()
 
@@ -39,8 +40,9 @@ class RouteMetrics:
         """Start the model's series, and remove those that only the one before it had."""
         metrics, route = self._metrics, self._route
         outcomes = [("empty", "", "")]
-        outcomes += product(("labelled", "uncertain"), ("nb", "svm"), model.labels)
-        outcomes += [("labelled", "hmm", NEUTRAL)] if NEUTRAL in model.labels else []
+        for stage in model.stages(self._effort):
+            labels = (NEUTRAL,) if stage.name == STAGES[HMM] else model.classes
+            outcomes += product(("labelled", "uncertain"), [stage.name], labels)
         mentions = product(self._subjects, (*model.labels, "uncertain", "empty"))
         series: set[tuple[str, tuple[str, ...]]] = {
             ("model_info", (model.name,)),
@@ -48,10 +50,10 @@ class RouteMetrics:
             *(("mentions", mention) for mention in mentions),
             *(("expected_reject_rate", (reason,)) for reason in model.card.expected_rejects),
         }
-        for metric, labels in self._model_series - series:
-            getattr(metrics, metric).remove(route, *labels)
-        for metric, labels in sorted(series):
-            getattr(metrics, metric).labels(route, *labels)
+        for metric, values in self._model_series - series:
+            getattr(metrics, metric).remove(route, *values)
+        for metric, values in sorted(series):
+            getattr(metrics, metric).labels(route, *values)
         self._model_series = series
 
         metrics.model_info.labels(route, model.name).set(1)
@@ -76,7 +78,7 @@ class RouteMetrics:
         for status, stage, label in np.argwhere(table).tolist():
             count = table.item(status, stage, label)
             metrics.results.labels(route, STATUSES[status], stages[stage], labels[label]).inc(count)
-            if stage in (HMM, SVM):
+            if stage not in (NB, len(STAGES)):
                 self._rejects["objective" if stage == HMM else "low_margin"].inc(count)
             if status in (UNCERTAIN, EMPTY):
                 self._rejects[STATUSES[status]].inc(count)

@@ -9,7 +9,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tingfeng.cli.options import Encoding, IdColumn, InputFile, ModelArgument, Sheet, TextColumn, Texts
+from tingfeng.cli.options import (
+    EffortOption,
+    Encoding,
+    IdColumn,
+    InputFile,
+    ModelArgument,
+    Sheet,
+    TextColumn,
+    Texts,
+)
 from tingfeng.cli.terminal import say, until_the_reader_leaves
 
 if TYPE_CHECKING:
@@ -30,6 +39,7 @@ def classify(
         float | None,
         typer.Option(min=0, max=1, help="A lower confidence is uncertain. Default: the model's."),
     ] = None,
+    effort: EffortOption = "full",
     text_column: TextColumn = None,
     id_column: IdColumn = None,
     sheet: Sheet = None,
@@ -38,7 +48,7 @@ def classify(
     """Label texts. Prints a table on a terminal, and JSON Lines otherwise."""
     # Imports and batches make objects by the thousand, and each few hundred would start a collection.
     gc.set_threshold(100_000)
-    from tingfeng.cli.stream import CommandInput
+    from tingfeng.cli.command_input import CommandInput
     from tingfeng.files.columns import Layout
     from tingfeng.files.writing.destinations import refuse_writing_over
     from tingfeng.files.writing.results import json_lines_writer, open_writer
@@ -50,7 +60,8 @@ def classify(
     layout = Layout(text_column, None, sheet, encoding, id_column=id_column)
     batches = CommandInput(file, layout, None if to_terminal else "Classifying", text)
     judged = (
-        (batch, model.classify(batch.judged_texts, explain=explain, threshold=threshold)) for batch in batches
+        (batch, model.classify(batch.judged_texts, explain=explain, threshold=threshold, effort=effort))
+        for batch in batches
     )
     if output:
         # Closing takes the progress bar down before any error is printed.

@@ -32,8 +32,8 @@ def compare(
     encoding: Encoding = None,
 ) -> None:
     """Show which labels flip between two models. Exits with 1 if NEW is worse beyond chance."""
+    from tingfeng.cli.command_input import report_reading
     from tingfeng.cli.data import read_file, resolver_for, to_examples
-    from tingfeng.cli.stream import report_reading
     from tingfeng.files.columns import Layout
     from tingfeng.models.model import load
     from tingfeng.trainer.evaluation.comparison import compare_models, count_flips

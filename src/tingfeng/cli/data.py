@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tingfeng.cli.stream import report_reading
+from tingfeng.cli.command_input import report_reading
 from tingfeng.files.columns import Layout
 from tingfeng.files.labelled import Labelled, read_labelled
 from tingfeng.files.reader import DataFile, open_data_file

@@ -2,8 +2,10 @@
 
 _FIGURES = {
     "accuracy": ("accuracy", ".1%"),
+    "unseen_accuracy": ("  on corpora left out", ".1%"),
     "macro_f1": ("macro F1", ".1%"),
     "nb_share": ("settled by naive Bayes", ".1%"),
+    "net_share": ("decided by the net", ".1%"),
     "coverage": ("coverage: not uncertain", ".1%"),
     "precision": ("precision of those", ".1%"),
     "calibration_error": ("calibration error", ".3f"),

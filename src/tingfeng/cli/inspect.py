@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _REJECTS = {
     "objective": "stopped by the gate, as neutral",
-    "low_margin": "decided by the SVM",
+    "low_margin": "passed on by naive Bayes",
     "uncertain": "below the threshold",
 }
 
@@ -43,6 +43,7 @@ def _card(model: "Model", size: int) -> dict[str, object]:
         "labels": model.labels,
         "threshold": model.threshold,
         "gate": model.gate is not None,
+        "stages": [stage.name for stage in model.stages()],
         "terms": model.vocabulary.size,
         "bytes": size,
     }
@@ -57,6 +58,7 @@ def _print_card(model: "Model", size: int) -> None:
         "task": model.task,
         "threshold": f"uncertain below {model.threshold:g}",
         "gate": gate,
+        "stages": ", ".join(stage.name for stage in model.stages()),
         "size": f"{size / 1e6:.2f} MB, {model.vocabulary.size:,} terms",
     }
     say(model.name, "bold")

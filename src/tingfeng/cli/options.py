@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -35,6 +35,9 @@ InputFile = Annotated[
 ]
 Texts = Annotated[
     list[str] | None, typer.Option("--text", help="A text, in place of FILE. Repeatable.", callback=_as_texts)
+]
+EffortOption = Annotated[
+    Literal["full", "fast"], typer.Option(help="fast stops after the SVM, without the net.")
 ]
 RouteName = Annotated[str | None, typer.Option(metavar="NAME", help="Which of the config's routes.")]
 TextColumn = Annotated[str | None, _name_option("By name or path, or by number if there is no header.")]

@@ -62,8 +62,8 @@ def review(
             f"-o needs a new .xlsx file, and {output} is not one. A sheet is never overwritten."
         )
 
+    from tingfeng.cli.command_input import CommandInput
     from tingfeng.cli.data import read_examples_for
-    from tingfeng.cli.stream import CommandInput
     from tingfeng.files.columns import Layout
     from tingfeng.files.writing.review_sheet import write_review_sheet
     from tingfeng.models.model import load
@@ -106,7 +106,7 @@ def _print_retraining(model: "Model", model_name: str, labelled: list[Path], she
 
 
 def _from_files(paths: list[Path], layout: "Layout") -> Iterator[tuple[list[str], list[str]]]:
-    from tingfeng.cli.stream import CommandInput
+    from tingfeng.cli.command_input import CommandInput
 
     for path in paths:
         for batch in CommandInput(path, layout, "Looking for unsure messages"):
@@ -114,8 +114,8 @@ def _from_files(paths: list[Path], layout: "Layout") -> Iterator[tuple[list[str]
 
 
 def _from_route(config: str, name: str | None, last: int) -> tuple[str, Batches]:
-    from tingfeng.cli.published import recent_messages
     from tingfeng.worker.config.loading import load_config
+    from tingfeng.worker.tools.published import recent_messages
 
     settings = load_config(config)
     routes = settings.routes_named(name)

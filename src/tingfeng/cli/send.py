@@ -16,7 +16,7 @@ def send(
     encoding: Encoding = None,
 ) -> None:
     """Put a file's rows on a route's input topic, in the form that the route reads."""
-    from tingfeng.cli.stream import CommandInput
+    from tingfeng.cli.command_input import CommandInput
     from tingfeng.files.batches import column
     from tingfeng.files.columns import Layout
     from tingfeng.worker.config.loading import load_config

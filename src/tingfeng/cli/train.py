@@ -64,8 +64,8 @@ def train(
     """Check labelled data, train a model on it, and validate the model."""
     _check_output(output, [*data, test, words, stopwords, lexicon, thesaurus])
     import tingfeng
+    from tingfeng.cli.command_input import CommandInput
     from tingfeng.cli.data import read_file, to_examples
-    from tingfeng.cli.stream import CommandInput
     from tingfeng.cli.training_report import print_data_check, print_outcome
     from tingfeng.files.columns import Layout
     from tingfeng.files.word_lists import read_dictionary, read_entries

@@ -12,13 +12,11 @@ from tingfeng.decoding.fields import UNREACHABLE_KEY
 from tingfeng.decoding.json_records import has_field, keys
 from tingfeng.errors import TingfengError
 from tingfeng.files.batches import FileBatch, as_json, batch_of_rows
-from tingfeng.files.batches import column as column
 from tingfeng.files.columns import ChosenColumns, Layout
 from tingfeng.files.formats.recognition import recognise
 from tingfeng.files.rows import Place, PlacedJson, PlacedRows, Skipped
 from tingfeng.files.text_input import TextInput
 
-Batch = FileBatch
 _BATCH_ROWS = 4096
 
 

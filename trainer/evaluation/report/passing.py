@@ -18,10 +18,12 @@ def passing_curve(evaluation: Evaluation, opinions: Opinions) -> tuple[Floats, F
     cascade, reached = evaluation.model.cascade, evaluation.results.stage_codes >= NB
     if cascade.nb is None or cascade.svm is None or not reached.any():
         return None
-    thresholds = {stage.name: stage.threshold for stage in evaluation.model.stages}
+    thresholds = {stage.name: stage.threshold for stage in evaluation.model.stages()}
     nb_right, svm_right = (
         (evaluation.in_terms_of_the_data(labels) == evaluation.truth)[reached].astype(np.intp)
-        for labels in (replay(opinions.answers, thresholds | {"nb": at}).labels[0] for at in (0.0, np.inf))
+        for labels in (
+            replay(opinions.answers, thresholds | {"nb": at}).labels[0] for at in (-np.inf, np.inf)
+        )
     )
     distances = opinions.answers["nb"].sureness[reached]
     _, steps, sizes = np.unique(distances, return_inverse=True, return_counts=True)

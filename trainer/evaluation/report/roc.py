@@ -42,10 +42,9 @@ def _rankings(evaluation: Evaluation, opinions: Opinions) -> Iterator[tuple[str,
     model, truth = evaluation.model, evaluation.truth
     # An opinion of unknown polarity is neither for nor against `positive`.
     rows = np.array([name != SUBJECTIVE or name in model.classes for name in evaluation.names])[truth]
-    if model.gate is not None:
+    if NEUTRAL in model.labels and NEUTRAL not in model.classes:
         yield NEUTRAL, -opinions.subjectivity, truth == model.labels.index(NEUTRAL)
-        # Behind a gate, the classifiers only ever learned to tell their own classes apart.
+        # The classifiers only ever learned to tell their own classes apart.
         rows = truth < len(model.classes)
     for index, label in enumerate(model.classes):
-        if label != NEUTRAL or model.gate is None:
-            yield label, opinions.leads[rows, index].astype(np.float64), truth[rows] == index
+        yield label, opinions.leads[rows, index].astype(np.float64), truth[rows] == index

@@ -9,7 +9,7 @@ from tingfeng.models.arrays import Floats, Weights
 from tingfeng.models.batching import chunks
 from tingfeng.models.model import Model
 from tingfeng.models.results import StageName
-from tingfeng.models.stages.order import Answers, ask_all, joined
+from tingfeng.models.stages.order import Answers, ScoringStage, ask_all, joined
 
 
 class Opinions(NamedTuple):
@@ -26,8 +26,14 @@ class Opinions(NamedTuple):
 def ask_every_stage(model: Model, texts: Sequence[str]) -> Opinions:
     answers, leads = [], []
     for scanned in map(model.scanned, chunks(list(texts))):
-        answers.append(ask_all(model.stages, scanned))
-        leads.append(_leads(model.cascade.final_scores(scanned.counts, np.arange(len(scanned.texts)))))
+        answers.append(ask_all(model.stages(), scanned))
+        rows, last = np.arange(len(scanned.texts)), model.stages()[-1]
+        scores = (
+            last.scores(scanned, rows)
+            if isinstance(last, ScoringStage)
+            else model.cascade.final_scores(scanned.counts, rows)
+        )
+        leads.append(_leads(scores.clip(min=-1e6)))
     return Opinions(joined(answers), np.concatenate(leads))
 
 

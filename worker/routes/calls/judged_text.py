@@ -1,5 +1,6 @@
 """The part of each text that is judged: no agent's turns and no scripted phrases."""
 
+from functools import partial
 from itertools import groupby
 
 import msgspec
@@ -18,17 +19,18 @@ class JudgedText:
     def __init__(self, config: RouteConfig, model: Model) -> None:
         self._config = config
         self._scripted = WordSets([SubjectConfig(config.ignore_phrases)], model)
+        self._customer_side = partial(customer_side, calls=True, markup=model.alphabet.reads_markup)
         self._is_intent = model.task == "intent"
 
     def for_model(self, messages: Messages) -> list[str]:
         """Blank what a model cannot know to leave out. Offsets into these texts hold for the originals."""
         config = self._config
         if config.calls:
-            texts = customer_side(messages.texts, calls=True)
+            texts = self._customer_side(messages.texts)
         else:
             texts = messages.texts.copy()
             for row in messages.transcripts:
-                [texts[row]] = customer_side([texts[row]], calls=True)
+                [texts[row]] = self._customer_side([texts[row]])
         if config.calls == "live":
             speakers, _ = attempt(_decode_speaker, messages.fields[config.speaker_field], otherwise=None)
             for row in true_rows(map(is_agent, speakers)):

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from tingfeng.columnar import true_rows
+from tingfeng.decoding.fields import NULL
 from tingfeng.worker.records import Batch
-from tingfeng.worker.routes.decode.fields import NULL
 from tingfeng.worker.routes.decode.messages import Messages
 
 MAX_CALLS = 100_000

@@ -76,7 +76,8 @@ _DATE_OR_TIME = re.compile(rf"(?=\d)(?<!\d)(?<!\d[-./:])(?:{_MOMENT})(?:-(?:{_MO
 # A speaker's tag, with any time stamp. Its digits, as in 客服01, are no part of a number.
 _TAG = re.compile(
     rf"""\n [^\S\n]{{0,4}}+ (?: [\[(【] (?:{_MOMENT}) (?:[ >~-]{{1,5}}(?:{_TIME}))? [\])】] [ ]? )?
-         (?: (?:(?!{CHINESE_DIGIT}|{ENGLISH_DIGIT})[^\W\d]){{1,12}}+ (?:[ ]?\d\d?)? [ ]?: | \d:(?!\d) )?""",
+         (?: (?:(?!{CHINESE_DIGIT}|{ENGLISH_DIGIT})[^\W\d]){{1,12}}+ (?:[ ]?\#?\d\d?)? [ ]?:
+           | \d:(?!\d) )?""",
     re.VERBOSE,
 )
 

@@ -49,7 +49,7 @@ class Redactor:
             messages, batch=batch, texts=texts, ids=self._ids(messages.ids), inputs=inputs, fields={}
         )
 
-    def keys(self, keys: Sequence[bytes | None], _partitions: object = None) -> list[bytes | None]:
+    def keys(self, keys: Sequence[bytes | None]) -> list[bytes | None]:
         """Equal keys stay equal, which keeps a call in order. Others stay apart, to outlast compaction."""
         public = list(keys)
         personal = set(_mask_bytes_column(keys, repeat("")))

@@ -77,7 +77,7 @@ def dead_letters(
     values = [batch.values[row] for row in rows]
     headers = [batch.headers[row] for row in rows]
     if redactor:
-        keys = redactor.keys(keys, [letter.partition for letter in letters])
+        keys = redactor.keys(keys)
         headers = redactor.headers(headers)
         values = [b""] * len(rows)  # Not null, which would read as a tombstone.
 

@@ -2,8 +2,8 @@
 
 from msgspec import Raw
 
+from tingfeng.decoding.fields import NULL
 from tingfeng.worker.records import Headers
-from tingfeng.worker.routes.decode.fields import NULL
 
 TOO_LARGE = "too_large"
 MAX_PART_BYTES = 512

@@ -7,13 +7,13 @@ from contextlib import suppress
 import msgspec
 
 from tingfeng.cli.demo.traffic import MAX_CHARS, SAMPLE_PREFIX, TYPED_PREFIX
-from tingfeng.cli.published import results_in
 from tingfeng.models.results import Result
 from tingfeng.worker.config.routes import RouteConfig
 from tingfeng.worker.records import Batch
 from tingfeng.worker.routes.alerts.rules import Alert
 from tingfeng.worker.routes.alerts.words import WordSets
 from tingfeng.worker.routes.route import Route
+from tingfeng.worker.tools.published import results_in
 
 KEPT = 100
 TYPED_KEPT = 4

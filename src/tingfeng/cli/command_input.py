@@ -54,9 +54,6 @@ class CommandInput:
             )
 
 
-Stream = CommandInput
-
-
 def report_reading(file: DataFile, rows: int) -> None:
     text, label, _ = file.columns
     columns = f"text in {text!r}" + (f", label in {label!r}" if label else "")

@@ -1,3 +1,0 @@
-from tingfeng.decoding.fields import NULL
-
-__all__ = ["NULL"]
