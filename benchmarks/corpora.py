@@ -10,6 +10,7 @@ from tingfeng.trainer.evaluation.figures import Evaluation
 
 INTENT_CORPORA = ("civic", "travel", "banking", "clinc", "headlines", "calls")
 OUT_OF_SCOPE = "oos"
+SENTIMENTS = ("negative", "neutral", "positive")
 
 
 class Split(NamedTuple):
@@ -53,6 +54,11 @@ class Corpora:
         """Without the out-of-scope rows, which no model is trained on."""
         records = self.records(corpus, part)
         return Split.of((row["text"], row["label"]) for row in records if row["label"] != OUT_OF_SCOPE)
+
+    def opinions(self, corpus):
+        """The test rows that are positive, negative or neutral."""
+        rows = ((row["text"], row.get("polarity", row["label"])) for row in self.records(corpus, "test"))
+        return Split.of(row for row in rows if row[1] in SENTIMENTS)
 
     def thesaurus(self):
         return (self.folder / "lexicons" / "cilin.txt").read_text(encoding="utf-8").splitlines()

@@ -44,7 +44,7 @@ def _measure(corpora, corpus):
     figures = _figures(corpora, corpus)
     snownlp = None
     if task_of(corpus) == "sentiment":
-        snownlp = _best_accuracy("snownlp", [], test.sample(SNOWNLP_ROWS))
+        snownlp = best_accuracy("snownlp", [], test.sample(SNOWNLP_ROWS))
     return [
         f"`{corpus}`",
         figures.accuracy,
@@ -53,7 +53,7 @@ def _measure(corpora, corpus):
         figures.calibration_error,
         snownlp,
         # fastText learns in the order given, and some files are sorted by label.
-        _best_accuracy("fasttext", training.sample(len(training.texts)).rows, test),
+        best_accuracy("fasttext", training.sample(len(training.texts)).rows, test),
         *REFERENCE[corpus],
     ]
 
@@ -71,7 +71,7 @@ def _figures(corpora, corpus):
     return corpora.split(corpus, "test").figures(corpora.model(corpus, target_precision=TARGET_PRECISION))
 
 
-def _best_accuracy(peer, training, test):
+def best_accuracy(peer, training, test):
     version = _PEERS.read_text(encoding="utf-8") + REQUIREMENTS.read_text()
     answers = _answers(peer, json.dumps([training, test.texts]), version)
     return (np.array(answers) == test.labels).mean(1).max()

@@ -1,4 +1,4 @@
-"""fastText's and SnowNLP's answers. Run as a script in the peers' environment, from JSON to JSON."""
+"""fastText's, SnowNLP's and VADER's answers. Run as a script in the peers' environment, from JSON to JSON."""
 
 import json
 import re
@@ -60,6 +60,19 @@ def snownlp_answers(training, texts):
     return [["positive" if SnowNLP(text).sentiments >= 0.5 else "negative" for text in texts]]
 
 
+def three_answers(training, texts):
+    """VADER for English, with its authors' neutral band. SnowNLP has none, so it gets 0.4 to 0.6."""
+    from snownlp import SnowNLP
+    from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+
+    if sum(bool(_HAN.search(text)) for text in texts) > len(texts) / 2:
+        scores, band = [SnowNLP(text).sentiments - 0.5 for text in texts], 0.1
+    else:
+        vader = SentimentIntensityAnalyzer()
+        scores, band = [vader.polarity_scores(text)["compound"] for text in texts], 0.05
+    return [["neutral" if abs(score) < band else "positive" if score > 0 else "negative" for score in scores]]
+
+
 if __name__ == "__main__":
-    peer = {"fasttext": fasttext_answers, "snownlp": snownlp_answers}[sys.argv[1]]
+    peer = {"fasttext": fasttext_answers, "snownlp": snownlp_answers, "three": three_answers}[sys.argv[1]]
     json.dump(peer(*json.load(sys.stdin)), sys.stdout)

@@ -31,7 +31,7 @@ def out_of_scope(corpora):
     )
 
 
-def confident_strays(corpora):
+def confident_off_topic(corpora):
     def sample(corpus):
         return corpora.split(corpus, "test").sample(ROWS).texts
 

@@ -8,6 +8,7 @@ from benchmarks.speed.chart import bar_chart
 from benchmarks.speed.track import median, median_ratio
 
 WORDS = "confluent-kafka + orjson + rjieba + fastText"
+FAST = 'Tingfeng with `effort = "fast"`'
 CLASSIC = "kafka-python + jieba + scikit-learn"
 
 
@@ -27,6 +28,7 @@ def against_peers(track):
         {
             WORDS: track.peer("words", load),
             "Tingfeng": track.tingfeng(load),
+            FAST: track.tingfeng(load, effort="fast"),
             "confluent-kafka + orjson + fastText on characters": track.peer("characters", load),
             "Quix Streams + rjieba + fastText": track.peer("quix", load),
             CLASSIC: track.peer("kafka-python", load),
@@ -34,18 +36,25 @@ def against_peers(track):
             "A bare copy loop": track.peer("copy", load),
         },
     )
-    ours = laps.pop("Tingfeng")
-    rows = [["**Tingfeng**", *_figures(ours), None, None]]
+    ours, fast = laps.pop("Tingfeng"), laps.pop(FAST)
+    rows = [["**Tingfeng**", *_figures(ours), *[None] * 3], [f"**{FAST}**", *_figures(fast), *[None] * 3]]
     for name, own in laps.items():
-        ratios = _ratios(own, laps[CLASSIC]) if name == on_kafka_python else _ratios(ours, own)
-        rows.append(
-            [f"{name}, against the row above" if name == on_kafka_python else name, *_figures(own), *ratios]
-        )
+        if name == on_kafka_python:
+            rows.append(
+                [f"{name}, against the row above", *_figures(own), *_ratios(own, laps[CLASSIC]), None]
+            )
+        else:
+            rows.append([name, *_figures(own), *_ratios(ours, own), _ratios(fast, own)[0]])
     rates = {
-        name: median(own).rate for name, own in ({"Tingfeng": ours} | laps).items() if "copy" not in name
+        name: median(own).rate
+        for name, own in ({"Tingfeng": ours, "Tingfeng, fast": fast} | laps).items()
+        if "copy" not in name
     }
     (DOCS / "images" / "speed.svg").write_text(bar_chart(rates), encoding="utf-8")
-    return table(["", "Messages a second", "CPU µs each", "Peak MB", "Tingfeng's rate", "CPU saved"], rows)
+    return table(
+        ["", "Messages a second", "CPU µs each", "Peak MB", "Tingfeng's rate", "CPU saved", "`fast`'s rate"],
+        rows,
+    )
 
 
 def other_loads(track):

@@ -2,11 +2,12 @@
 
 from tingfeng.models.model import Model
 from tingfeng.trainer.data.folds import Progress
-from tingfeng.trainer.starters.sources import Corpora, Example, credits
+from tingfeng.trainer.starters.sources import Corpora, credits
 from tingfeng.trainer.training import train
 
 
 def build(corpora: Corpora, progress: Progress) -> Model:
-    examples = [Example(row["text"], row["label"]) for row in corpora.training_rows("banking")]
-    texts, labels = zip(*corpora.without_test_texts(examples), strict=True)
+    texts, labels = zip(
+        *((row["text"], row["label"]) for row in corpora.training_rows("banking")), strict=True
+    )
     return train(texts, labels, task="intent", sources=credits(["banking"]), progress=progress)

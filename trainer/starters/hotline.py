@@ -4,12 +4,14 @@ from dataclasses import replace
 from random import Random
 
 from tingfeng.models.model import Model
-from tingfeng.trainer.data.folds import Progress
-from tingfeng.trainer.starters.sources import MODEL_WRITTEN, TEXTS, Corpora, Example, written
+from tingfeng.trainer.data.folds import FOLDS, Progress
+from tingfeng.trainer.data.written import TEXTS, written
+from tingfeng.trainer.starters.sources import MODEL_WRITTEN, Corpora
 from tingfeng.trainer.training import train
 
 _NO_INTENT = "other"
 _CALLS_AN_INTENT = 16
+_ALL = slice(None)
 _NOTES = [
     "For trying Tingfeng, not for production: it is trained on model-written examples only, and your "
     "hotline's intents and callers differ. Its validation figures are on model-written text too, and it "
@@ -22,19 +24,23 @@ _NOTES = [
 def build(corpora: Corpora, progress: Progress) -> Model:
     random = Random(0)
     intents = sorted(path.stem for path in TEXTS.glob("hotline/*.txt"))
-    examples = [Example(text, intent) for intent in intents for text in written(f"hotline/{intent}")]
-    examples += [Example(text, _NO_INTENT) for text in written(f"hotline/agent/{_NO_INTENT}")]
-    for intent in intents:
-        examples += [Example(_call(intent, random), intent) for _ in range(_CALLS_AN_INTENT)]
-    texts, labels = zip(*corpora.without_test_texts(examples), strict=True)
-    model = train(texts, labels, task="intent", sources=[MODEL_WRITTEN], progress=progress)
+    # A call is composed within one fold, so that no validation call holds a line that was trained on.
+    rows = []
+    for fold in range(FOLDS):
+        own = slice(fold, None, FOLDS)
+        rows += [(text, _NO_INTENT, fold) for text in written(f"hotline/agent/{_NO_INTENT}.txt")[own]]
+        for intent in intents:
+            calls = [composed_call(intent, random, own) for _ in range(_CALLS_AN_INTENT // FOLDS)]
+            rows += [(text, intent, fold) for text in written(f"hotline/{intent}.txt")[own] + calls]
+    texts, labels, folds = zip(*(row for row in rows if not corpora.is_in_a_test(row[0])), strict=True)
+    model = train(texts, labels, task="intent", groups=folds, sources=[MODEL_WRITTEN], progress=progress)
     return replace(model, card=replace(model.card, notes=_NOTES))
 
 
-def _call(intent: str, random: Random) -> str:
+def composed_call(intent: str, random: Random, lines: slice = _ALL) -> str:
     """As in real transcripts, no speaker is named and most turns say nothing of the intent."""
-    turns = random.sample(written(f"hotline/{intent}"), random.randint(1, 3))
-    turns += random.sample(written(f"hotline/agent/{intent}"), random.randint(1, 4))
-    turns += random.sample(written(f"hotline/{_NO_INTENT}"), random.randint(2, 8))
-    turns += random.sample(written(f"hotline/agent/{_NO_INTENT}"), random.randint(2, 6))
+    turns = random.sample(written(f"hotline/{intent}.txt")[lines], random.randint(1, 3))
+    turns += random.sample(written(f"hotline/agent/{intent}.txt")[lines], random.randint(1, 3))
+    turns += random.sample(written(f"hotline/{_NO_INTENT}.txt")[lines], random.randint(2, 8))
+    turns += random.sample(written(f"hotline/agent/{_NO_INTENT}.txt")[lines], random.randint(2, 6))
     return "\n".join(random.sample(turns, len(turns)))
