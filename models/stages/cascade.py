@@ -73,9 +73,8 @@ class Cascade:
         shares: Floats,
     ) -> None:
         features = self._match_features(scanned.found)
-        if (
-            self.pairs is not None
-        ):  # From there on, a feature is a pair and not the gate's term of that number.
+        if self.pairs is not None:
+            # From there on, a feature is a pair and not the gate's term of that number.
             features = np.where(features < self.pairs.first_feature, features, np.int32(-1))
         matches = scanned.found.matches._replace(terms=features)
         scorer.add_leads(match_leads, matches, scanned.counts, rows, decisions.labels, shares)
